@@ -1,0 +1,102 @@
+package pyast
+
+import (
+	"math/bits"
+	"reflect"
+	"slices"
+
+	"github.com/go-python/gpython/ast"
+)
+
+// Span is a range of bytes in [File.Source], the end exclusive.
+type Span struct{ Start, End int32 }
+
+// Mark is newer syntax that modifies one of gpython's nodes.
+type Mark uint8
+
+// The marks, and the nodes that carry them.
+const (
+	Async          Mark = 1 << iota // FunctionDef, For, With, or a comprehension with an async clause
+	Lazy                            // Import, ImportFrom
+	ExceptStar                      // Try
+	PositionalOnly                  // Arg
+	Elif                            // the If that stands for an elif, alone in its parent's Orelse
+)
+
+// Record is what gpython's node has no field for.
+type Record struct {
+	Node  ast.Ast
+	Span  Span
+	Marks Mark
+}
+
+// File is one parsed program. A node's Lineno and ColOffset are CPython's; its span is kept here.
+type File struct {
+	Source string
+	Module *ast.Module
+
+	records    []Record
+	typeParams map[ast.Ast][]*TypeParam
+	// slots is an open-addressed table from a node's address to its record's index plus one.
+	// It costs a fraction of a Go map, and every pass asks it about most nodes.
+	slots []int32
+	shift uint
+}
+
+// Reset makes f describe a newly parsed program, reusing its memory. Every node needs one record.
+func (f *File) Reset(source string, module *ast.Module, records []Record, typeParams map[ast.Ast][]*TypeParam) {
+	width := bits.Len(uint(2 * len(records)))
+	slots := slices.Grow(f.slots[:0], 1<<width)[:1<<width]
+	clear(slots)
+	*f = File{Source: source, Module: module, records: records, typeParams: typeParams, slots: slots, shift: uint(64 - width)}
+	for id := range records {
+		slot := f.home(records[id].Node)
+		for slots[slot] != 0 {
+			slot = (slot + 1) & (len(slots) - 1)
+		}
+		slots[slot] = int32(id + 1)
+	}
+}
+
+func (f *File) home(n ast.Ast) int {
+	const goldenRatio = 0x9E3779B97F4A7C15
+	return int(uint64(reflect.ValueOf(n).Pointer()) * goldenRatio >> f.shift)
+}
+
+// Len is the number of nodes, and the bound on their IDs.
+func (f *File) Len() int { return len(f.records) }
+
+// ID numbers the nodes densely from 0, for use as an index. It is -1 for a node of another file.
+func (f *File) ID(n ast.Ast) int {
+	for slot := f.home(n); ; slot = (slot + 1) & (len(f.slots) - 1) {
+		if id := int(f.slots[slot]) - 1; id < 0 || f.records[id].Node == n {
+			return id
+		}
+	}
+}
+
+// Node is the inverse of ID.
+func (f *File) Node(id int) ast.Ast { return f.records[id].Node }
+
+// Span returns what CPython's node spans. A definition starts after its decorators.
+func (f *File) Span(n ast.Ast) Span {
+	if id := f.ID(n); id >= 0 {
+		return f.records[id].Span
+	}
+	return Span{}
+}
+
+// Text returns the source of a node.
+func (f *File) Text(n ast.Ast) string {
+	span := f.Span(n)
+	return f.Source[span.Start:span.End]
+}
+
+// Has reports whether a node carries a mark.
+func (f *File) Has(n ast.Ast, mark Mark) bool {
+	id := f.ID(n)
+	return id >= 0 && f.records[id].Marks&mark != 0
+}
+
+// TypeParams returns the type parameters of a FunctionDef, ClassDef or TypeAlias.
+func (f *File) TypeParams(n ast.Ast) []*TypeParam { return f.typeParams[n] }

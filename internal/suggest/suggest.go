@@ -1,0 +1,58 @@
+// Package suggest finds the name that a misspelt one was probably meant to be.
+package suggest
+
+import "strings"
+
+// longestWord keeps the quadratic distance off names that nobody typed.
+const longestWord = 100
+
+// Nearest returns the candidate closest to word, and whether it is close enough to be a likely slip.
+// Case, and the choice of - or _, count for nothing. Of equally close candidates the first wins.
+func Nearest(word string, candidates []string) (string, bool) {
+	if len(word) > longestWord {
+		return "", false
+	}
+	word = fold(word)
+	best, bestCost := "", 0
+	for _, candidate := range candidates {
+		if cost := cost(word, fold(candidate)); best == "" || cost < bestCost {
+			best, bestCost = candidate, cost
+		}
+	}
+	return best, best != "" && bestCost <= max(2, len(word)/2)
+}
+
+func fold(word string) string { return strings.ToLower(strings.ReplaceAll(word, "-", "_")) }
+
+// cost is the edit distance, capped where one word holds the other: "imports" for "allowed-imports".
+func cost(a, b string) int {
+	const containedCost, shortestContained = 2, 4
+	edits := distance(a, b)
+	if min(len(a), len(b)) >= shortestContained && (strings.Contains(a, b) || strings.Contains(b, a)) {
+		return min(edits, containedCost)
+	}
+	return edits
+}
+
+// distance counts insertions, deletions, replacements and swaps of neighbours.
+func distance(a, b string) int {
+	older, previous, current := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
+	for j := range previous {
+		previous[j] = j
+	}
+	for i := 1; i <= len(a); i++ {
+		current[0] = i
+		for j := 1; j <= len(b); j++ {
+			replace := previous[j-1]
+			if a[i-1] != b[j-1] {
+				replace++
+			}
+			current[j] = min(replace, previous[j]+1, current[j-1]+1)
+			if i > 1 && j > 1 && a[i-1] == b[j-2] && a[i-2] == b[j-1] {
+				current[j] = min(current[j], older[j-2]+1)
+			}
+		}
+		older, previous, current = previous, current, older
+	}
+	return previous[len(b)]
+}
