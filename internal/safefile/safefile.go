@@ -1,0 +1,113 @@
+// Package safefile changes a file so that no reader sees half of it and no writer loses another's change.
+package safefile
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"runtime"
+
+	"github.com/rogpeppe/go-internal/lockedfile"
+	"github.com/rogpeppe/go-internal/robustio"
+)
+
+// Update replaces a file with what change makes of its content, which is nil if there is no file
+// yet. If change fails, the file stays as it was. Links are followed and permissions kept.
+func Update(path string, change func(old []byte) ([]byte, error)) error {
+	path = Resolve(path)
+	unlock, err := lock(path + ".lock")
+	if err != nil {
+		return cannotWrite(path, err)
+	}
+	defer unlock()
+	old, err := robustio.ReadFile(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	content, err := change(old)
+	if err != nil {
+		return err
+	}
+	if err := replace(path, content); err != nil {
+		return cannotWrite(path, err)
+	}
+	return nil
+}
+
+// Resolve gives the one spelling of a path: absolute, with links followed as far as it exists.
+func Resolve(path string) string {
+	// Links come first: filepath.Abs would settle "link/.." without following the link.
+	resolved, err := filepath.EvalSymlinks(path)
+	if err == nil && filepath.IsAbs(resolved) {
+		return resolved
+	}
+	if dir, dirErr := os.Getwd(); err == nil && dirErr == nil {
+		return filepath.Join(Resolve(dir), resolved)
+	}
+	if absolute, err := filepath.Abs(path); err == nil {
+		path = absolute
+	}
+	if parent := filepath.Dir(path); parent != path {
+		return filepath.Join(Resolve(parent), filepath.Base(path))
+	}
+	return path
+}
+
+// cannotWrite names the user's file rather than the lock or the draft beside it.
+func cannotWrite(path string, err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	return fmt.Errorf("cannot write %s: %w", path, err)
+}
+
+// lock holds a file of its own, since the file it guards is replaced. The holder removes it, so a
+// waiter must check that what it got is still the file of that name.
+func lock(path string) (unlock func(), err error) {
+	for {
+		file, err := lockedfile.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o666)
+		if err != nil {
+			return nil, err
+		}
+		held, err := file.Stat()
+		if err != nil {
+			file.Close()
+			return nil, err
+		}
+		if named, err := os.Stat(path); err == nil && os.SameFile(held, named) {
+			return func() { release(file, held.Size() == 0) }, nil
+		}
+		file.Close()
+	}
+}
+
+// release leaves a file with content alone: that is the user's, not one that lock made.
+func release(file *lockedfile.File, ours bool) {
+	if ours && runtime.GOOS != "windows" {
+		os.Remove(file.Name())
+	}
+	file.Close()
+	if ours && runtime.GOOS == "windows" {
+		os.Remove(file.Name()) // Fails, as it should, while another process has it open.
+	}
+}
+
+func replace(path string, content []byte) error {
+	draft, err := os.OpenFile(fmt.Sprintf("%s.%x.tmp", path, rand.Uint64()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return err
+	}
+	defer os.Remove(draft.Name())
+	if info, statErr := os.Stat(path); statErr == nil {
+		err = draft.Chmod(info.Mode().Perm())
+	}
+	_, writeErr := draft.Write(content)
+	if err := cmp.Or(err, writeErr, draft.Sync(), draft.Close()); err != nil {
+		return err
+	}
+	return robustio.Rename(draft.Name(), path)
+}
