@@ -1,0 +1,184 @@
+// Package prompt writes the message that asks a model to repair its code: each problem, and the
+// constraints that the next attempt must meet.
+package prompt
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/astgate/astgate"
+	"github.com/astgate/astgate/internal/textpos"
+)
+
+// quoteWidth bounds a quoted line, in code points.
+const quoteWidth = 160
+
+// Writer writes repair prompts for one policy. It is safe for concurrent use.
+type Writer struct {
+	policy   astgate.Policy
+	contract string
+}
+
+// New makes a Writer, reading the policy's contract if it has one.
+func New(policy astgate.Policy) (*Writer, error) {
+	writer := &Writer{policy: policy}
+	if policy.Contract != "" {
+		stub, err := os.ReadFile(policy.Contract)
+		if err != nil {
+			return nil, fmt.Errorf("cannot read the contract: %w", err)
+		}
+		writer.contract = string(stub)
+	}
+	return writer, nil
+}
+
+// Repair returns the prompt for a result, or "" if there is nothing to repair. The path is the
+// snippet's [astgate.Source.Path], which places it in a layer. The prompt is safe to print.
+func (w *Writer) Repair(path string, result *astgate.Result) string {
+	if result.Error == nil && len(result.Findings) == 0 {
+		return ""
+	}
+	p := page{cells: map[int]*textpos.Index{}}
+	for _, cell := range result.Cells {
+		p.cells[cell.Number] = textpos.New(cell.Text)
+	}
+	p.line("%s\n\nProblems:", opening(result))
+	if result.Error != nil {
+		p.unreadable(result.Error)
+	}
+	for _, finding := range inReviewOrder(result.Findings) {
+		p.finding(&finding)
+	}
+	p.line("\nConstraints:")
+	for _, constraint := range w.constraints(path) {
+		p.line("- %s", escape(constraint))
+	}
+	if w.contract != "" {
+		p.line("- Define everything in this stub, with the same names, parameters, annotations and async:\n")
+		p.fenced(w.contract)
+	}
+	p.line("\nReply with the complete program in one ```python block, not a diff. Keep what it is meant to do;")
+	p.line("if that cannot be done within the constraints, say so instead of working around them.")
+	return p.String()
+}
+
+func opening(result *astgate.Result) string {
+	switch result.Verdict {
+	case astgate.Valid:
+		return "Your Python code passed a static safety check, with warnings. Fix each one."
+	case astgate.Invalid:
+		return "Your Python code failed a static safety check and was not run. Fix each problem."
+	}
+	return "Your reply could not be read as Python, so it was not run. Fix each problem."
+}
+
+func inReviewOrder(findings []astgate.Finding) []astgate.Finding {
+	return slices.Clone(findings)
+}
+
+// page is a prompt being written.
+type page struct {
+	strings.Builder
+	cells    map[int]*textpos.Index
+	problems int
+}
+
+func (p *page) line(format string, args ...any) { fmt.Fprintf(p, format+"\n", args...) }
+
+func (p *page) problem(cell, line, column int, message string) {
+	p.problems++
+	if line == 0 {
+		p.line("%d. %s", p.problems, escape(message))
+		return
+	}
+	p.line("%d. At %s: %s", p.problems, place(cell, line), escape(message))
+	p.detail("Code", p.quote(cell, line, column))
+}
+
+func (p *page) detail(label, text string) {
+	if text != "" {
+		p.line("   %s: %s", label, escape(text))
+	}
+}
+
+func (p *page) unreadable(err *astgate.Error) {
+	p.problem(err.Cell, err.Line, err.Column, err.Message)
+	switch {
+	case err.CutOff:
+		p.detail("Fix", "The reply stops short. Send the whole program again, with less prose if it does not fit.")
+	case err.Line > 0:
+		p.detail("Fix", "Write valid Python 3, with no placeholders or shell commands in it. What follows this place may hold more problems.")
+	default:
+		p.detail("Fix", "Send the program itself, as Python source.")
+	}
+}
+
+func (p *page) finding(finding *astgate.Finding) {
+	message := finding.Message
+	if finding.Severity == astgate.SeverityWarning {
+		message += " (warning)"
+	}
+	p.problem(finding.Cell, finding.Line, finding.Column, message)
+	for _, step := range finding.Flow {
+		p.detail("Flow", place(step.Cell, step.Line)+": "+step.Note)
+	}
+	p.detail("Risk", finding.Impact)
+	p.detail("Fix", finding.Fix)
+}
+
+// quote gives a line, or of a long one the part from the column on.
+func (p *page) quote(cell, line, column int) string {
+	index := p.cells[cell]
+	if index == nil {
+		return ""
+	}
+	text := index.Line(line)
+	lineStart := index.Offset(line, 1)
+	if index.Offset(line, 1+quoteWidth) == lineStart+len(text) {
+		return strings.TrimSpace(text)
+	}
+	start, end := index.Offset(line, column)-lineStart, index.Offset(line, column+quoteWidth)-lineStart
+	quoted := text[start:end]
+	if start > 0 {
+		quoted = "…" + quoted
+	}
+	if end < len(text) {
+		quoted += "…"
+	}
+	return quoted
+}
+
+// fenced writes code in a fence that nothing in the code can close.
+func (p *page) fenced(code string) {
+	fence := "```"
+	for strings.Contains(code, fence) {
+		fence += "`"
+	}
+	p.line("%spython", fence)
+	index := textpos.New(strings.TrimSpace(code))
+	for line := range index.Lines() {
+		p.line("%s", escape(strings.ReplaceAll(index.Line(line+1), "\t", "    ")))
+	}
+	p.line("%s", fence)
+}
+
+func place(cell, line int) string {
+	if cell > 0 {
+		return fmt.Sprintf("cell %d, line %d", cell, line)
+	}
+	return fmt.Sprintf("line %d", line)
+}
+
+func escape(text string) string {
+	var out strings.Builder
+	for _, r := range text {
+		if quoted := fmt.Sprintf("%q", r); len(quoted) > 3 && quoted[1] == '\\' && r != '\\' && r != '\'' {
+			out.WriteString(quoted[1 : len(quoted)-1])
+		} else {
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
+}
