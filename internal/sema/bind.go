@@ -1,0 +1,260 @@
+package sema
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/go-python/gpython/ast"
+
+	"github.com/astgate/astgate/frontend/pyast"
+)
+
+// This file walks the constructs that bind names.
+
+// bind records that name is set to value here, or deleted if value is nil. An empty name binds nothing.
+func (c *collector) bind(name ast.Identifier, node ast.Ast, value *source) *Variable {
+	if name == "" {
+		return nil
+	}
+	v := c.declare(&c.scope.variables, c.scope, c.scope.mangle(string(name)))
+	if value == nil {
+		value = c.newSource(source{kind: fromDeletion, variable: v})
+	}
+	c.now.clock++
+	binding := c.memory.bindings.New()
+	*binding = Binding{Node: node, source: value, clock: c.now.clock, region: c.region}
+	v.Bindings = append(v.Bindings, binding)
+	return v
+}
+
+// assign walks a target that receives value, or is deleted if value is nil.
+func (c *collector) assign(target ast.Expr, parent int32, value *source) {
+	switch t := target.(type) {
+	case *ast.Name:
+		c.enter(t, parent)
+		c.bind(t.Id, t, value)
+	case *ast.Tuple:
+		c.unpack(t.Elts, c.enter(t, parent), value)
+	case *ast.List:
+		c.unpack(t.Elts, c.enter(t, parent), value)
+	case *ast.Starred:
+		c.assign(t.Value, c.enter(t, parent), c.opaque(""))
+	default:
+		c.visit(target, parent)
+		if value != nil {
+			c.stores = append(c.stores, attributeStore{target, value})
+		}
+	}
+}
+
+func (c *collector) unpack(targets []ast.Expr, parent int32, value *source) {
+	star := slices.IndexFunc(targets, isStarred)
+	for i, target := range targets {
+		c.assign(target, parent, c.elementOf(value, i, star, len(targets)))
+	}
+}
+
+// elementOf is the source of the i'th of count targets, which count from the end once past a star.
+func (c *collector) elementOf(value *source, i, star, count int) *source {
+	if value == nil {
+		return nil
+	}
+	if star >= 0 && i > star {
+		i -= count
+	}
+	return c.newSource(source{kind: fromElement, of: value, index: int32(i)})
+}
+
+func (c *collector) eachOf(iterable ast.Expr) *source {
+	return c.newSource(source{kind: fromIteration, of: c.newSource(source{kind: fromExpr, expr: iterable})})
+}
+
+func (c *collector) augment(n *ast.AugAssign, id int32) {
+	c.visit(n.Target, id)
+	c.visit(n.Value, id)
+	name, ok := n.Target.(*ast.Name)
+	switch {
+	case !ok:
+		c.stores = append(c.stores, attributeStore{n.Target, c.opaque("")})
+	case n.Op == ast.Add:
+		c.bind(name.Id, name, c.newSource(source{kind: fromSum, expr: name, of: c.newSource(source{kind: fromExpr, expr: n.Value})}))
+	default:
+		c.bind(name.Id, name, c.opaque(name.Id))
+	}
+}
+
+func (c *collector) annotate(n *pyast.AnnAssign, id int32) {
+	c.optional(n.Value, id)
+	value := c.newSource(source{kind: fromAnnotation, expr: n.Annotation})
+	if n.Value != nil {
+		c.assign(n.Target, id, c.either(c.newSource(source{kind: fromExpr, expr: n.Value}), value))
+	} else {
+		outer := c.region
+		c.region = uncertain
+		c.assign(n.Target, id, c.either(c.opaque(""), value))
+		c.region = outer
+	}
+	c.visit(n.Annotation, id)
+}
+
+// walrus binds in the scope around any comprehensions; a generator may do so at any later time.
+func (c *collector) walrus(n *pyast.NamedExpr, id int32) {
+	c.visit(n.Value, id)
+	c.enter(n.Target, id)
+	value := c.newSource(source{kind: fromExpr, expr: n.Value})
+	inner, deferred := c.scope, false
+	for ; c.scope.Kind == ComprehensionScope; c.scope = c.scope.Parent {
+		deferred = deferred || c.scope.deferred
+	}
+	if v := c.bind(n.Target.Id, n.Target, value); deferred {
+		c.join(&v.remote, value)
+	}
+	c.scope = inner
+}
+
+func (c *collector) pattern(pattern pyast.Pattern, parent int32, subject *source) {
+	id := c.enter(pattern, parent)
+	switch p := pattern.(type) {
+	case *pyast.MatchValue:
+		c.visit(p.Value, id)
+	case *pyast.MatchAs:
+		if p.Pattern != nil {
+			c.pattern(p.Pattern, id, subject)
+		}
+		c.bind(p.Name, p, subject)
+	case *pyast.MatchStar:
+		c.bind(p.Name, p, c.opaque(p.Name))
+	case *pyast.MatchOr:
+		for _, alternative := range p.Patterns {
+			c.maybe(func() { c.pattern(alternative, id, subject) })
+		}
+	case *pyast.MatchSequence:
+		star := slices.IndexFunc(p.Patterns, func(p pyast.Pattern) bool { return is[*pyast.MatchStar](p) })
+		for i, element := range p.Patterns {
+			c.pattern(element, id, c.elementOf(subject, i, star, len(p.Patterns)))
+		}
+	case *pyast.MatchMapping:
+		for i, key := range p.Keys {
+			c.visit(key, id)
+			c.pattern(p.Patterns[i], id, c.newSource(source{kind: fromItem, of: subject, expr: key}))
+		}
+		c.bind(p.Rest, p, subject)
+	case *pyast.MatchClass:
+		c.visit(p.Class, id)
+		for _, positional := range p.Patterns {
+			c.pattern(positional, id, c.opaque(""))
+		}
+		for i, name := range p.KwdAttrs {
+			c.pattern(p.KwdPatterns[i], id, c.newSource(source{kind: fromAttribute, of: subject, name: string(name)}))
+		}
+	}
+}
+
+func (c *collector) importModules(n *ast.Import, id int32) {
+	c.Imports = append(c.Imports, n)
+	for _, alias := range n.Names {
+		c.enter(alias, id)
+		name, module := alias.AsName, string(alias.Name)
+		if name == "" {
+			module = TopLevel(module)
+			name = ast.Identifier(module)
+		}
+		c.bind(name, alias, c.constant(external(module)))
+	}
+}
+
+func (c *collector) importNames(n *ast.ImportFrom, id int32) {
+	c.Imports = append(c.Imports, n)
+	module := c.constant(external(FromModule(n)))
+	for _, alias := range n.Names {
+		c.enter(alias, id)
+		if alias.Name == "*" {
+			c.addStar(starImport{module: FromModule(n), clock: c.now.clock, certain: c.region == wholeModule})
+			continue
+		}
+		c.bind(BoundName(alias), alias, c.newSource(source{kind: fromAttribute, of: module, name: string(alias.Name)}))
+	}
+}
+
+// FromModule returns the module of `from module import …`, with the dots of a relative one.
+func FromModule(n *ast.ImportFrom) string { return strings.Repeat(".", n.Level) + string(n.Module) }
+
+// BoundName returns the name that `from module import alias` binds.
+func BoundName(alias *ast.Alias) ast.Identifier {
+	if alias.AsName != "" {
+		return alias.AsName
+	}
+	return alias.Name
+}
+
+// declaration is a name in a global or nonlocal statement.
+type declaration struct {
+	variable *Variable
+	global   bool
+}
+
+func (c *collector) declareOuter(names []ast.Identifier, global bool) {
+	if c.scope == c.Global {
+		return
+	}
+	for _, name := range names {
+		c.declared = append(c.declared, declaration{c.declare(&c.scope.variables, c.scope, c.scope.mangle(string(name))), global})
+	}
+}
+
+// linkDeclarations runs after the walk, since a nonlocal may be bound below the function that declares it.
+func (c *collector) linkDeclarations() {
+	slices.SortStableFunc(c.declared, func(a, b declaration) int { return int(a.variable.Scope.index - b.variable.Scope.index) })
+	for _, d := range c.declared {
+		v := d.variable
+		if v.outer != nil {
+			continue
+		}
+		if function := v.Scope.Parent.Function(); !d.global && function != nil {
+			v.outer = function.Lookup(v.Name)
+		}
+		if v.outer == nil {
+			v.outer = c.declare(&c.Global.variables, c.Global, v.Name)
+		}
+		for _, binding := range v.Bindings {
+			c.join(&v.outer.remote, binding.source)
+		}
+	}
+}
+
+// attributeStore is an assignment to an attribute or an item.
+type attributeStore struct {
+	target ast.Expr
+	value  *source
+}
+
+// linkStores keeps what is set on self with its class, on another name with that name, and in globals() with the module.
+func (c *collector) linkStores() {
+	for _, store := range c.stores {
+		switch target := store.target.(type) {
+		case *ast.Attribute:
+			if owner, ok := target.Value.(*ast.Name); ok {
+				c.linkField(c.Variable(owner), string(target.Attr), store.value)
+			}
+		case *ast.Subscript:
+			call, isCall := target.Value.(*ast.Call)
+			key, isText := Key(target).(*ast.Str)
+			if isCall && isText && LastName(call.Func) == "globals" {
+				c.join(&c.declare(&c.Global.variables, c.Global, string(key.S)).remote, store.value)
+			}
+		}
+	}
+}
+
+func (c *collector) linkField(owner *Variable, name string, value *source) {
+	switch {
+	case owner == nil:
+	case owner.selfOf != nil:
+		c.join(&c.declare(&owner.selfOf.fields, owner.selfOf, name).remote, value)
+	default:
+		if owner.fields == nil {
+			owner.fields, c.hasFields = &variableSet{}, true
+		}
+		c.join(&c.declare(owner.fields, owner.Scope, name).remote, value)
+	}
+}

@@ -1,0 +1,266 @@
+package sema
+
+import (
+	"math"
+
+	"github.com/go-python/gpython/ast"
+
+	"github.com/astgate/astgate/frontend/pyast"
+)
+
+// moment is a point in the order of evaluation.
+type moment struct {
+	clock int32
+	// loop is the region of the innermost loop around the point, or noLoop.
+	loop int32
+}
+
+// region is a stretch of the clock that may be skipped, left early or repeated.
+type region struct {
+	start, end int32
+	outerLoop  int32
+}
+
+const (
+	// wholeModule is the region that always runs; as a loop, it stands for none.
+	wholeModule, noLoop = 0, 0
+	// uncertain is a region that has always ended, for a binding that may not be made.
+	uncertain = 1
+)
+
+// collector walks a file once, in the order that Python evaluates it.
+type collector struct {
+	*Module
+	scope  *Scope
+	now    moment
+	region int32
+
+	declared []declaration
+	stores   []attributeStore
+}
+
+func collect(m *Module) {
+	m.regions = append(m.regions, region{end: math.MaxInt32}, region{})
+	c := collector{Module: m}
+	m.Global = c.newScope(ModuleScope, m.File.Module)
+	c.scope = m.Global
+	id := c.enter(m.File.Module, -1)
+	for _, statement := range m.File.Module.Body {
+		c.visit(statement, id)
+		m.statementEnds = append(m.statementEnds, c.now.clock)
+	}
+	c.linkDeclarations()
+	c.linkStores()
+}
+
+func (c *collector) enter(n ast.Ast, parent int32) int32 {
+	id := c.File.ID(n)
+	c.now.clock++
+	c.facts[id] = fact{parent: parent, scope: c.scope.index, moment: c.now}
+	return int32(id)
+}
+
+func (c *collector) visit(node ast.Ast, parent int32) {
+	id := c.enter(node, parent)
+	switch n := node.(type) {
+	case *ast.Name, *ast.Str, *ast.Num, *ast.NameConstant:
+	case *ast.Attribute:
+		c.Attributes = append(c.Attributes, n)
+		c.visit(n.Value, id)
+	case *ast.Call:
+		c.children(n, id)
+		c.Calls = append(c.Calls, n)
+	case *pyast.NamedExpr:
+		c.walrus(n, id)
+	case *ast.BoolOp:
+		c.shortCircuit(n.Values[0], n.Values[1:], id)
+	case *ast.Compare:
+		c.visit(n.Left, id)
+		c.shortCircuit(n.Comparators[0], n.Comparators[1:], id)
+	case *ast.IfExp:
+		c.visit(n.Test, id)
+		c.maybe(func() { c.visit(n.Body, id) })
+		c.maybe(func() { c.visit(n.Orelse, id) })
+	case *ast.Lambda:
+		c.lambda(n, id)
+	case *ast.ListComp:
+		c.comprehension(n, id, n.Generators, n.Elt)
+	case *ast.SetComp:
+		c.comprehension(n, id, n.Generators, n.Elt)
+	case *ast.GeneratorExp:
+		c.comprehension(n, id, n.Generators, n.Elt)
+	case *ast.DictComp:
+		c.comprehension(n, id, n.Generators, n.Key, n.Value)
+	case *ast.Yield:
+		c.result(n.Value, id)
+	case ast.Stmt:
+		c.statement(n, id)
+	default:
+		c.children(n, id)
+	}
+}
+
+func (c *collector) statement(statement ast.Stmt, id int32) {
+	switch n := statement.(type) {
+	case *ast.Assign:
+		c.visit(n.Value, id)
+		value := c.newSource(source{kind: fromExpr, expr: n.Value})
+		for _, target := range n.Targets {
+			c.assign(target, id, value)
+		}
+	case *ast.AugAssign:
+		c.augment(n, id)
+	case *pyast.AnnAssign:
+		c.annotate(n, id)
+	case *ast.Delete:
+		for _, target := range n.Targets {
+			c.assign(target, id, nil)
+		}
+	case *ast.Return:
+		c.result(n.Value, id)
+	case *ast.If:
+		c.visit(n.Test, id)
+		c.branch(n.Body, id)
+		c.branch(n.Orelse, id)
+	case *ast.While:
+		c.repeat(func() {
+			c.visit(n.Test, id)
+			visitAll(c, n.Body, id)
+		})
+		c.branch(n.Orelse, id)
+	case *ast.For:
+		c.visit(n.Iter, id)
+		c.repeat(func() {
+			c.assign(n.Target, id, c.eachOf(n.Iter))
+			visitAll(c, n.Body, id)
+		})
+		c.branch(n.Orelse, id)
+	case *ast.With:
+		c.with(n, id)
+	case *ast.Try:
+		c.try(n, id)
+	case *pyast.Match:
+		c.match(n, id)
+	case *ast.Assert:
+		c.maybe(func() { c.children(n, id) })
+	case *ast.FunctionDef:
+		c.function(n, id)
+	case *ast.ClassDef:
+		c.class(n, id)
+	case *pyast.TypeAlias:
+		c.typeAlias(n, id)
+	case *ast.Import:
+		c.importModules(n, id)
+	case *ast.ImportFrom:
+		c.importNames(n, id)
+	case *ast.Global:
+		c.declareOuter(n.Names, true)
+	case *ast.Nonlocal:
+		c.declareOuter(n.Names, false)
+	default:
+		c.children(n, id)
+	}
+}
+
+func (c *collector) children(n ast.Ast, id int32) {
+	stack := &c.memory.children
+	first := len(*stack)
+	*stack = c.File.AppendChildren(*stack, n)
+	for i, end := first, len(*stack); i < end; i++ {
+		c.visit((*stack)[i], id)
+	}
+	*stack = (*stack)[:first]
+}
+
+func visitAll[N ast.Ast](c *collector, nodes []N, parent int32) {
+	for _, n := range nodes {
+		c.visit(n, parent)
+	}
+}
+
+func (c *collector) optional(e ast.Expr, parent int32) {
+	if e != nil {
+		c.visit(e, parent)
+	}
+}
+
+// maybe walks code that may not run, or not to its end.
+func (c *collector) maybe(walk func()) {
+	outer := c.region
+	c.region = int32(len(c.regions))
+	c.regions = append(c.regions, region{start: c.now.clock, outerLoop: c.now.loop})
+	walk()
+	c.regions[c.region].end = c.now.clock
+	c.region = outer
+}
+
+// repeat walks code that may run any number of times.
+func (c *collector) repeat(walk func()) {
+	outer := c.now.loop
+	c.maybe(func() {
+		c.now.loop = c.region
+		walk()
+	})
+	c.now.loop = outer
+}
+
+func (c *collector) branch(body []ast.Stmt, parent int32) {
+	if len(body) > 0 {
+		c.maybe(func() { visitAll(c, body, parent) })
+	}
+}
+
+func (c *collector) shortCircuit(first ast.Expr, rest []ast.Expr, parent int32) {
+	c.visit(first, parent)
+	if len(rest) > 0 {
+		c.maybe(func() { visitAll(c, rest, parent) })
+	}
+}
+
+// with treats all after the first item as uncertain, since a context manager may swallow an exception.
+func (c *collector) with(n *ast.With, id int32) {
+	item := func(item *ast.WithItem) {
+		itemID := c.enter(item, id)
+		c.visit(item.ContextExpr, itemID)
+		if item.OptionalVars != nil {
+			c.assign(item.OptionalVars, itemID, c.newSource(source{kind: fromExpr, expr: item.ContextExpr}))
+		}
+	}
+	item(n.Items[0])
+	c.maybe(func() {
+		for _, later := range n.Items[1:] {
+			item(later)
+		}
+		visitAll(c, n.Body, id)
+	})
+}
+
+func (c *collector) try(n *ast.Try, id int32) {
+	c.maybe(func() {
+		visitAll(c, n.Body, id)
+		visitAll(c, n.Orelse, id)
+	})
+	for _, handler := range n.Handlers {
+		c.maybe(func() {
+			handlerID := c.enter(handler, id)
+			c.optional(handler.ExprType, handlerID)
+			c.bind(handler.Name, handler, c.opaque(handler.Name))
+			visitAll(c, handler.Body, handlerID)
+			c.bind(handler.Name, handler, nil)
+		})
+	}
+	visitAll(c, n.Finalbody, id)
+}
+
+func (c *collector) match(n *pyast.Match, id int32) {
+	c.visit(n.Subject, id)
+	subject := c.newSource(source{kind: fromExpr, expr: n.Subject})
+	for _, matchCase := range n.Cases {
+		c.maybe(func() {
+			caseID := c.enter(matchCase, id)
+			c.pattern(matchCase.Pattern, caseID, subject)
+			c.optional(matchCase.Guard, caseID)
+			visitAll(c, matchCase.Body, caseID)
+		})
+	}
+}

@@ -1,0 +1,237 @@
+package sema
+
+import (
+	"slices"
+
+	"github.com/go-python/gpython/ast"
+	"github.com/go-python/gpython/py"
+
+	"github.com/astgate/astgate/frontend/pyast"
+)
+
+// QueryFunction is the last name by which a function counts as the query function, whatever it is.
+const QueryFunction = "db_query"
+
+// Resolve returns everything that an expression may be. A nil expression is nothing.
+func (m *Module) Resolve(e ast.Expr) Values {
+	if e == nil {
+		return nil
+	}
+	at := m.factOf(e)
+	if at.resolved > 0 {
+		return m.results[at.resolved-1]
+	}
+	if m.fuel--; m.GaveUp() {
+		return m.unknown("")
+	}
+	values := m.evaluate(e, at)
+	if LastName(e) == QueryFunction {
+		values = m.union(values, m.unknown(QueryFunction))
+	}
+	if m.current == nil {
+		if len(values) == 0 {
+			values = m.unknown("")
+		}
+		m.results = append(m.results, values)
+		at.resolved = int32(len(m.results))
+	}
+	return values
+}
+
+func (m *Module) evaluate(e ast.Expr, at *fact) Values {
+	switch n := e.(type) {
+	case *ast.Name:
+		return m.resolveName(n, at)
+	case *ast.Attribute:
+		return m.union(m.attribute(m.Resolve(n.Value), string(n.Attr)), m.storedOn(n))
+	case *ast.Call:
+		return m.each(m.Resolve(n.Func), func(callee Value) Values { return m.call(callee, n) })
+	case *ast.Subscript:
+		return m.item(m.Resolve(n.Value), Key(n))
+	case *ast.Str:
+		return m.single(Value{Kind: Text, Name: string(n.S)})
+	case *pyast.JoinedStr:
+		return m.interpolate(n)
+	case *ast.BinOp:
+		if n.Op == ast.Add {
+			return m.concatenate(m.Resolve(n.Left), m.Resolve(n.Right))
+		}
+		return m.operate(n)
+	case *ast.Num, *ast.Bytes, *ast.NameConstant:
+		return m.single(Value{Kind: Literal, Node: n})
+	case *ast.List, *ast.Tuple, *ast.Set, *ast.Dict:
+		return m.single(Value{Kind: Container, Node: n})
+	case *ast.Lambda:
+		return m.single(Value{Kind: Function, Node: n})
+	case *ast.IfExp:
+		return m.union(m.Resolve(n.Body), m.Resolve(n.Orelse))
+	case *ast.BoolOp:
+		var values Values
+		for _, operand := range n.Values {
+			values = m.union(values, m.Resolve(operand))
+		}
+		return values
+	case *pyast.NamedExpr:
+		return m.Resolve(n.Value)
+	case *pyast.Await:
+		return m.Resolve(n.Value)
+	}
+	return m.unknown("")
+}
+
+// storedOn returns what the program sets as this attribute through the same name.
+func (m *Module) storedOn(n *ast.Attribute) Values {
+	if name, ok := n.Value.(*ast.Name); ok && m.hasFields {
+		if owner := m.Variable(name); owner != nil && owner.fields != nil {
+			if field := owner.fields.find(string(n.Attr)); field != nil {
+				return m.read(field.remote)
+			}
+		}
+	}
+	return nil
+}
+
+// operate knows one operator: a pathlib path divided by anything is a path.
+func (m *Module) operate(n *ast.BinOp) Values {
+	if n.Op == ast.Div && m.Resolve(n.Left).MayBe("pathlib.Path()", "pathlib.Path.home()", "pathlib.Path.cwd()") {
+		return m.single(external("pathlib.Path()"))
+	}
+	return m.unknown("")
+}
+
+// longestText bounds the constants built by joining others, which could otherwise double with each line.
+const longestText = 1 << 10
+
+func (m *Module) concatenate(left, right Values) Values {
+	return m.each(left, func(a Value) Values {
+		if a.Kind != Text {
+			return m.unknown("")
+		}
+		return m.each(right, func(b Value) Values {
+			if b.Kind != Text || len(a.Name)+len(b.Name) > longestText {
+				return m.unknown("")
+			}
+			return m.single(Value{Kind: Text, Name: a.Name + b.Name})
+		})
+	})
+}
+
+func (m *Module) interpolate(n *pyast.JoinedStr) Values {
+	values := m.single(Value{Kind: Text})
+	for _, part := range n.Values {
+		if field, ok := part.(*pyast.FormattedValue); ok {
+			if field.Spec != nil || field.Conversion != 0 && field.Conversion != 's' {
+				return m.unknown("")
+			}
+			part = field.Value
+		}
+		values = m.concatenate(values, m.Resolve(part))
+	}
+	return values
+}
+
+// instancesOf returns the values that an annotation describes.
+func (m *Module) instancesOf(annotation ast.Expr) Values {
+	switch n := annotation.(type) {
+	case *ast.BinOp:
+		return m.union(m.instancesOf(n.Left), m.instancesOf(n.Right))
+	case *ast.Subscript:
+		if wrapper := LastName(n.Value); wrapper != "Optional" && wrapper != "Annotated" {
+			return nil
+		}
+		if tuple, ok := Key(n).(*ast.Tuple); ok && len(tuple.Elts) > 0 {
+			return m.instancesOf(tuple.Elts[0])
+		}
+		return m.instancesOf(Key(n))
+	case *ast.Name, *ast.Attribute:
+		return m.each(m.Resolve(n), func(v Value) Values {
+			switch {
+			case v.Kind == Class:
+				v.Kind = Instance
+			case v.IsNamed() && TopLevel(v.Name) != "typing":
+				v.Name += "()"
+			default:
+				return nil
+			}
+			return m.single(v)
+		})
+	}
+	return nil
+}
+
+// Elements returns the items of a List, Tuple or Set, or the keys of a Dict.
+func Elements(container ast.Ast) []ast.Expr {
+	switch n := container.(type) {
+	case *ast.List:
+		return n.Elts
+	case *ast.Tuple:
+		return n.Elts
+	case *ast.Set:
+		return n.Elts
+	case *ast.Dict:
+		return n.Keys
+	}
+	return nil
+}
+
+// elements returns what iterating over v may give.
+func (m *Module) elements(v Value) Values {
+	if v.Kind != Container {
+		return m.unknown("")
+	}
+	return m.read(m.derive(derivedKey{kind: fromIteration, node: v.Node}, func() *source {
+		var joined *source
+		if !is[*ast.Tuple](v.Node) {
+			m.join(&joined, m.opaque(""))
+		}
+		for _, element := range Elements(v.Node) {
+			if starred, ok := element.(*ast.Starred); ok {
+				m.join(&joined, m.newSource(source{kind: fromIteration, of: m.newSource(source{kind: fromExpr, expr: starred.Value})}))
+			} else if element != nil {
+				m.join(&joined, m.newSource(source{kind: fromExpr, expr: element}))
+			}
+		}
+		return joined
+	}))
+}
+
+// longestSearched bounds the containers in which one element is looked for; a longer one gives them all.
+const longestSearched = 64
+
+// element returns v[index], where a negative index counts from the end.
+func (m *Module) element(v Value, index int) Values {
+	if v.Kind != Container {
+		return m.unknown("")
+	}
+	elements := Elements(v.Node)
+	if index < 0 {
+		index += len(elements)
+	}
+	ordered := is[*ast.Tuple](v.Node) || is[*ast.List](v.Node)
+	if !ordered || len(elements) > longestSearched || slices.ContainsFunc(elements, isStarred) {
+		return m.elements(v)
+	}
+	if index < 0 || index >= len(elements) {
+		return m.unknown("")
+	}
+	return m.indirect(elements[index])
+}
+
+// containerItem returns container[key] where the key is constant. The item may have been replaced, so it may be anything else too.
+func (m *Module) containerItem(container, key Value) Values {
+	values := m.unknown("")
+	if dict, ok := container.Node.(*ast.Dict); ok {
+		if key.Kind == Text && len(dict.Keys) <= longestSearched {
+			for i, candidate := range dict.Keys {
+				if text, ok := candidate.(*ast.Str); ok && string(text.S) == key.Name {
+					values = m.union(values, m.indirect(dict.Values[i]))
+				}
+			}
+		}
+	} else if number, ok := key.Node.(*ast.Num); ok {
+		if index, ok := number.N.(py.Int); ok {
+			values = m.union(values, m.element(container, int(index)))
+		}
+	}
+	return values
+}

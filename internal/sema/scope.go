@@ -1,0 +1,202 @@
+package sema
+
+import (
+	"strings"
+
+	"github.com/go-python/gpython/ast"
+)
+
+// ScopeKind is the kind of construct that opens a scope.
+type ScopeKind uint8
+
+// The kinds of scope. A lambda's is a FunctionScope.
+const (
+	ModuleScope ScopeKind = iota
+	FunctionScope
+	ClassScope
+	ComprehensionScope
+	TypeParamScope
+)
+
+// Scope is one of Python's name spaces.
+type Scope struct {
+	Kind   ScopeKind
+	Node   ast.Ast
+	Parent *Scope
+
+	index     int32
+	variables variableSet
+	// fields are the attributes that a class's methods set on self.
+	fields variableSet
+	// class is the innermost class around the scope; it decides how private names are mangled.
+	class *ast.ClassDef
+	// deferred says that the body runs at some time after definedAt, not in place.
+	deferred  bool
+	definedAt moment
+	// results is what a function returns, or yields to a with statement.
+	results *source
+}
+
+// Function returns the innermost def or lambda scope that is or holds s, or nil at module level.
+func (s *Scope) Function() *Scope {
+	for s != nil && s.Kind != FunctionScope {
+		s = s.Parent
+	}
+	return s
+}
+
+// Class returns the class that a method's scope stands directly in, or nil.
+func (s *Scope) Class() *ast.ClassDef {
+	outer := s.Parent
+	if outer != nil && outer.Kind == TypeParamScope {
+		outer = outer.Parent
+	}
+	if outer == nil || outer.Kind != ClassScope {
+		return nil
+	}
+	return outer.class
+}
+
+// Find returns the variable that the scope itself binds by that name, or nil.
+func (s *Scope) Find(name string) *Variable {
+	if v := s.variables.find(s.mangle(name)); v != nil && v.outer == nil {
+		return v
+	}
+	return nil
+}
+
+// Variables lists what the scope itself binds, in order of first binding.
+func (s *Scope) Variables() []*Variable {
+	var own []*Variable
+	for v := s.variables.first; v != nil; v = v.next {
+		if v.outer == nil {
+			own = append(own, v)
+		}
+	}
+	return own
+}
+
+// mangle spells a private name as Python does inside a class.
+func (s *Scope) mangle(name string) string {
+	if s.class == nil || !strings.HasPrefix(name, "__") || strings.HasSuffix(name, "__") {
+		return name
+	}
+	class := strings.TrimLeft(string(s.class.Name), "_")
+	if class == "" {
+		return name
+	}
+	return "_" + class + name
+}
+
+// sees reports whether code in s looks for names in outer, a scope around it. Methods do not see their class.
+func (s *Scope) sees(outer *Scope) bool {
+	return outer.Kind != ClassScope || outer == s || s.Kind == TypeParamScope && s.Parent == outer
+}
+
+// Variable is one name in one scope.
+type Variable struct {
+	Name  string
+	Scope *Scope
+	// Bindings are those made in the variable's own scope, in order of evaluation.
+	Bindings []*Binding
+
+	// remote is what is bound from elsewhere, and so at any time: through global or nonlocal, or as an attribute.
+	remote *source
+	// everything joins all of Bindings, for a use that too many of them may reach.
+	everything *source
+	// outer is the variable that a global or nonlocal declaration stands for.
+	outer *Variable
+	// fields are the attributes that the program sets through this name.
+	fields *variableSet
+	// selfOf is the class whose method has this variable as its first parameter.
+	selfOf *Scope
+	next   *Variable
+	inline [1]*Binding
+}
+
+// BoundElsewhere reports whether another scope binds the variable, through global or nonlocal.
+func (v *Variable) BoundElsewhere() bool { return v.remote != nil }
+
+// SelfOf returns the class whose method has the variable as its self or cls, or nil.
+func (v *Variable) SelfOf() *ast.ClassDef {
+	if v.selfOf == nil {
+		return nil
+	}
+	return v.selfOf.class
+}
+
+// Binding is one place where a variable is set or deleted.
+type Binding struct {
+	// Node is a Name, Arg, Alias, FunctionDef, ClassDef, ExceptHandler, TypeParam or pattern.
+	Node ast.Ast
+
+	source *source
+	clock  int32
+	// region is the code within which the binding, once passed, is certain to have been made.
+	region int32
+}
+
+// variableSet is a list while it is short, as in most scopes, and gains a map when it is not.
+type variableSet struct {
+	first, last *Variable
+	count       int
+	byName      map[string]*Variable
+}
+
+func (set *variableSet) find(name string) *Variable {
+	if set.byName != nil {
+		return set.byName[name]
+	}
+	for v := set.first; v != nil; v = v.next {
+		if v.Name == name {
+			return v
+		}
+	}
+	return nil
+}
+
+func (m *Module) declare(set *variableSet, scope *Scope, name string) *Variable {
+	const longestList = 16
+	if v := set.find(name); v != nil {
+		return v
+	}
+	v := m.memory.variables.New()
+	v.Name, v.Scope, v.Bindings = name, scope, v.inline[:0]
+	if set.last == nil {
+		set.first = v
+	} else {
+		set.last.next = v
+	}
+	set.last = v
+	if set.count++; set.count == longestList {
+		set.byName = make(map[string]*Variable, 3*longestList)
+		for known := set.first; known != nil; known = known.next {
+			set.byName[known.Name] = known
+		}
+	} else if set.byName != nil {
+		set.byName[name] = v
+	}
+	return v
+}
+
+// Variable returns the variable that a name reads, sets or deletes, or nil if the program never binds it.
+func (m *Module) Variable(name *ast.Name) *Variable {
+	return m.ScopeOf(name).Lookup(string(name.Id))
+}
+
+// Lookup returns the variable that a name means in s, or nil if the program never binds it.
+func (s *Scope) Lookup(name string) *Variable {
+	name = s.mangle(name)
+	for outer := s; outer != nil; outer = outer.Parent {
+		if !s.sees(outer) {
+			continue
+		}
+		if v := outer.variables.find(name); v != nil {
+			if v.outer != nil {
+				return v.outer
+			}
+			return v
+		}
+	}
+	return nil
+}

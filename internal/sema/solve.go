@@ -1,0 +1,212 @@
+package sema
+
+import (
+	"github.com/go-python/gpython/ast"
+)
+
+// sourceKind says how a source gets its values.
+type sourceKind uint8
+
+const (
+	fromConstant   sourceKind = iota // values is already complete
+	fromExpr                         // expr
+	fromAnnotation                   // an instance of the type that expr names
+	fromAttribute                    // of.name
+	fromItem                         // of[expr]
+	fromElement                      // of[index], by unpacking
+	fromIteration                    // each element of of
+	fromSum                          // expr + of
+	fromDeletion                     // what shows through once variable is deleted
+	fromMember                       // the attribute name of the class in node, or of its instances if index is 1
+	fromEither                       // of and other
+	fromJoin                         // what its links pass on
+	fromLink                         // of, passed on to the join in other
+)
+
+// source is one unknown of the equations that bindings make: a set of values, and how to compute it.
+type source struct {
+	kind   sourceKind
+	queued bool
+	index  int32
+	// round is the solver's round in which the source was first needed; after that round it is final.
+	round     int32
+	expr      ast.Expr
+	node      ast.Ast
+	name      string
+	variable  *Variable
+	of, other *source
+	// next chains the links of a join, starting from the join.
+	next *source
+
+	values  Values
+	readers []*source
+}
+
+// The fuel bounds the solver's work to a multiple of the program's size.
+const (
+	baseFuel    = 1 << 20
+	fuelPerNode = 100
+)
+
+type solver struct {
+	queue   []*source
+	current *source
+	round   int32
+	fuel    int
+	results []Values
+	// derived holds the sources made on demand, for what is read from somewhere other than a name.
+	derived map[derivedKey]*source
+}
+
+type derivedKey struct {
+	kind  sourceKind
+	index int32
+	node  ast.Ast
+	name  string
+}
+
+// GaveUp reports whether the program's names were too tangled to resolve, so that some values may be missing.
+func (m *Module) GaveUp() bool { return m.fuel < 0 }
+
+func (m *Module) newSource(s source) *source {
+	allocated := m.memory.sources.New()
+	*allocated = s
+	return allocated
+}
+
+func (m *Module) constant(v Value) *source { return m.newSource(source{values: m.single(v)}) }
+
+func (m *Module) opaque(name ast.Identifier) *source { return m.constant(Value{Name: string(name)}) }
+
+func (m *Module) either(a, b *source) *source {
+	return m.newSource(source{kind: fromEither, of: a, other: b})
+}
+
+// join adds a member to *joined, which it creates if need be. Each member passes on only its own
+// changes, so a join of thousands is not recomputed for each of them.
+func (m *Module) join(joined **source, member *source) {
+	if *joined == nil {
+		*joined = m.newSource(source{kind: fromJoin})
+	}
+	(*joined).next = m.newSource(source{kind: fromLink, of: member, other: *joined, next: (*joined).next})
+}
+
+// derive returns the one source for key, made by create when it is first needed.
+func (m *Module) derive(key derivedKey, create func() *source) *source {
+	s := m.derived[key]
+	if s == nil {
+		if m.derived == nil {
+			m.derived = map[derivedKey]*source{}
+		}
+		s = create()
+		m.derived[key] = s
+	}
+	return s
+}
+
+// indirect evaluates an expression that stands elsewhere, and so may lead back to the one being evaluated.
+func (m *Module) indirect(e ast.Expr) Values {
+	return m.read(m.derive(derivedKey{kind: fromExpr, node: e}, func() *source {
+		return m.newSource(source{kind: fromExpr, expr: e})
+	}))
+}
+
+// read returns a source's values. While solving, those are the values so far, and the reader is
+// computed again when they grow; otherwise they are final.
+func (m *Module) read(s *source) Values {
+	if s == nil {
+		return nil
+	}
+	if s.kind == fromConstant {
+		return s.values
+	}
+	if m.current == nil {
+		if s.round == 0 {
+			m.round++
+			m.start(s)
+			m.solve()
+		}
+		return s.values
+	}
+	if s.round == 0 {
+		m.start(s)
+	}
+	if s.round == m.round && (len(s.readers) == 0 || s.readers[len(s.readers)-1] != m.current) {
+		s.readers = append(s.readers, m.current)
+	}
+	return s.values
+}
+
+func (m *Module) start(s *source) {
+	s.round = m.round
+	if s.kind != fromJoin {
+		m.enqueue(s)
+		return
+	}
+	for link := s.next; link != nil; link = link.next {
+		m.enqueue(link)
+	}
+}
+
+func (m *Module) enqueue(s *source) {
+	if !s.queued {
+		s.queued = true
+		m.queue = append(m.queue, s)
+	}
+}
+
+func (m *Module) solve() {
+	for len(m.queue) > 0 && !m.GaveUp() {
+		s := m.queue[len(m.queue)-1]
+		m.queue = m.queue[:len(m.queue)-1]
+		s.queued, m.current = false, s
+		values := m.compute(s)
+		if s.kind == fromLink {
+			s = s.other
+		}
+		if grown := m.union(s.values, values); len(grown) > len(s.values) {
+			s.values = grown
+			m.fuel -= len(s.readers)
+			for _, reader := range s.readers {
+				m.enqueue(reader)
+			}
+		}
+	}
+	m.current = nil
+}
+
+func (m *Module) compute(s *source) Values {
+	switch s.kind {
+	case fromExpr:
+		return m.Resolve(s.expr)
+	case fromAnnotation:
+		return m.instancesOf(s.expr)
+	case fromAttribute:
+		return m.attribute(m.read(s.of), s.name)
+	case fromItem:
+		return m.item(m.read(s.of), s.expr)
+	case fromElement:
+		return m.each(m.read(s.of), func(v Value) Values { return m.element(v, int(s.index)) })
+	case fromIteration:
+		return m.each(m.read(s.of), m.elements)
+	case fromSum:
+		return m.concatenate(m.Resolve(s.expr), m.read(s.of))
+	case fromDeletion:
+		return m.afterDeletion(s.variable)
+	case fromMember:
+		return m.findMember(s.node.(*ast.ClassDef), s.name, s.index == 1)
+	case fromEither:
+		return m.union(m.read(s.of), m.read(s.other))
+	default:
+		return m.read(s.of)
+	}
+}
+
+// each joins what f gives for each of the values.
+func (m *Module) each(values Values, f func(Value) Values) Values {
+	var result Values
+	for _, v := range values {
+		result = m.union(result, f(v))
+	}
+	return result
+}
