@@ -1,7 +1,12 @@
 // Package rules holds the rules: a file for each, with its id, its page, its tables and its check.
 package rules
 
-import "slices"
+import (
+	"fmt"
+	"slices"
+
+	"github.com/astgate/astgate/internal/suggest"
+)
 
 // Rule is one rule and its page.
 type Rule struct {
@@ -19,11 +24,51 @@ type Rule struct {
 	Needs string
 	// Bad is an example that fires, and Good its correction. Tests run both.
 	Bad, Good string
+	// Given holds the files that the examples need, such as astgate.toml; one named *.pyi is their --contract.
+	Given []File
+	// Path is where the examples stand, if that matters.
+	Path string
 	// Fix is the advice for a finding that brings none of its own.
 	Fix   string
 	CWE   []int
 	OWASP string
+
+	// check is nil for a rule that the validator alone enforces.
+	check func(*Pass)
 }
 
+// File is a file that a rule's examples need.
+type File struct{ Name, Text string }
+
 // All lists the rules, group by group.
-func All() []*Rule { return slices.Concat[[]*Rule]() }
+func All() []*Rule {
+	return slices.Concat(coreRules, escapeRules, dangerRules, sqlRules, agentRules, apiRules, structureRules)
+}
+
+// Select returns the rules that ids and group names choose: those selected (all, if none are) less those ignored.
+func Select(selected, ignored []string) ([]*Rule, error) {
+	all := All()
+	for _, name := range slices.Concat(selected, ignored) {
+		if !slices.ContainsFunc(all, func(rule *Rule) bool { return rule.ID == name || rule.Group == name }) {
+			return nil, unknownRule(name, all)
+		}
+	}
+	return slices.DeleteFunc(all, func(rule *Rule) bool {
+		return len(selected) > 0 && !rule.namedIn(selected) || rule.namedIn(ignored)
+	}), nil
+}
+
+func (r *Rule) namedIn(names []string) bool {
+	return slices.Contains(names, r.ID) || slices.Contains(names, r.Group)
+}
+
+func unknownRule(name string, all []*Rule) error {
+	var known []string
+	for _, rule := range all {
+		known = append(known, rule.ID, rule.Group)
+	}
+	if nearest, ok := suggest.Nearest(name, known); ok {
+		return fmt.Errorf("unknown rule or group %q; did you mean %q?", name, nearest)
+	}
+	return fmt.Errorf("unknown rule or group %q; `astgate rules` lists them", name)
+}
