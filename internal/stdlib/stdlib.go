@@ -1,32 +1,125 @@
-// Package stdlib answers questions about Python's standard library from an embedded index.
+// Package stdlib answers questions about Python's standard library from an embedded index: its
+// modules, their names and their classes' attributes, in any of Python 3.9 to 3.15 on any platform.
+//
+// `make index` rebuilds the index with the scripts in the generate folder.
 package stdlib
 
 import (
-	_ "embed"
+	"iter"
 	"strings"
 )
 
-//go:embed modules.txt
-var modules string
-
 // IsModule reports whether topLevel is a top-level standard module of any of Python 3.8 to 3.15.
 func IsModule(topLevel string) bool {
-	low, high := 0, len(modules)
-	for low < high {
-		start := low + strings.LastIndexByte(modules[low:(low+high)/2], '\n') + 1
-		end := start + strings.IndexByte(modules[start:], '\n')
-		switch strings.Compare(modules[start:end], topLevel) {
-		case 0:
-			return true
-		case -1:
-			low = end + 1
-		default:
-			high = start
-		}
-	}
-	return false
+	_, ok := Module(topLevel)
+	return ok && !strings.Contains(topLevel, ".")
 }
 
-// StarExports reports whether `from module import *` binds name in every version.
-// known is false for a module outside the index.
-func StarExports(module, name string) (exported, known bool) { return false, false }
+// StarExports reports whether `from module import *` binds name. known is false for a module outside
+// the index, and where the answer depends on the version or the platform.
+func StarExports(module, name string) (exported, known bool) {
+	namespace, ok := Module(module)
+	if !ok {
+		return false, false
+	}
+	notes, _ := namespace.notes(name)
+	if strings.HasPrefix(notes, alwaysExported) {
+		return true, true
+	}
+	return false, namespace.extent != extentOpen && !strings.HasPrefix(notes, sometimesExported)
+}
+
+// Namespace is a standard module or class.
+type Namespace struct{ key, extent, ancestors, lines string }
+
+// Module returns the standard module that `import name` loads.
+func Module(name string) (Namespace, bool) {
+	if strings.Contains(name, ":") {
+		return Namespace{}, false
+	}
+	return section(name)
+}
+
+// ModuleName returns a module's own name, whichever name led to it. It is empty for a class.
+func (n Namespace) ModuleName() string {
+	if strings.Contains(n.key, ":") {
+		return ""
+	}
+	return n.key
+}
+
+// Member is what an attribute of a [Namespace] is.
+type Member struct {
+	target  string
+	certain bool
+}
+
+// Namespace returns the module or class that the member is, if it is one in every version that has it.
+func (m Member) Namespace() (Namespace, bool) {
+	if !m.certain {
+		return Namespace{}, false
+	}
+	return section(m.target)
+}
+
+// ModuleName returns the name of the module that the member is in some version, or "".
+func (m Member) ModuleName() string { return Namespace{key: m.target}.ModuleName() }
+
+// Member looks an attribute up, in a class's ancestors too. It returns false only if no version has it.
+func (n Namespace) Member(name string) (Member, bool) {
+	for holder := range n.holders() {
+		if notes, ok := holder.notes(name); ok {
+			notes = strings.TrimLeft(notes, alwaysExported+sometimesExported)
+			if notes == "" {
+				return Member{}, true
+			}
+			return Member{target: notes[1:], certain: notes[0] != sometimesTarget}, true
+		}
+	}
+	return Member{}, n.mayLeaveOut(name)
+}
+
+// mayLeaveOut reports whether name could exist although the index does not list it.
+func (n Namespace) mayLeaveOut(name string) bool {
+	switch special := strings.HasPrefix(name, "__"); {
+	case n.extent == extentOpen:
+		return true
+	case n.extent == extentPublic:
+		return strings.HasPrefix(name, "_") && !special
+	default:
+		return special && n.ModuleName() == ""
+	}
+}
+
+// Names lists the attributes, a class's own before those that it inherits.
+func (n Namespace) Names() []string {
+	var names []string
+	for holder := range n.holders() {
+		for line := range strings.SplitSeq(holder.lines, "\n") {
+			if name, _, _ := strings.Cut(line, " "); name != "" {
+				names = append(names, name)
+			}
+		}
+	}
+	return names
+}
+
+// holders yields the namespace, then each one that lends it attributes.
+func (n Namespace) holders() iter.Seq[Namespace] {
+	return func(yield func(Namespace) bool) {
+		if !yield(n) {
+			return
+		}
+		for key := range strings.FieldsSeq(n.ancestors) {
+			if ancestor, _ := section(key); !yield(ancestor) {
+				return
+			}
+		}
+		key := moduleClass
+		if n.ModuleName() == "" {
+			key = typeClass
+		}
+		class, _ := section(key)
+		yield(class)
+	}
+}

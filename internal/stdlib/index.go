@@ -1,0 +1,104 @@
+package stdlib
+
+import (
+	_ "embed" // for the index
+	"strings"
+)
+
+// index is sorted text that is searched where it lies, so that it costs nothing until it is asked.
+// It has a section for each module and class, and in it a line for each name:
+//
+//	@json whole
+//	JSONDecoder *=json.decoder:JSONDecoder
+//	codecs =codecs
+//	loads *
+//	@pathlib:Path whole pathlib:PurePath
+//	home
+//
+// A header holds the key, the extent and, for a class, every ancestor and metaclass. A class's key has
+// a colon. After a name come its star mark, if any, and then the key of the module or class that it is.
+//
+//go:embed index.txt
+var index string
+
+// The extent of a section: how much of its namespace it lists.
+const (
+	extentOpen   = "open"   // not all
+	extentPublic = "public" // a compiled module, whose private names on other platforms are not known
+)
+
+// The marks after a name.
+const (
+	alwaysExported    = "*" // a star import binds it in every version
+	sometimesExported = "~" // only in some versions, or on other platforms
+	sometimesTarget   = '?' // in place of "=": in some versions it is something else
+)
+
+// The classes that lend their attributes to every module and to every class.
+const (
+	moduleClass = "builtins:module"
+	typeClass   = "builtins:type"
+)
+
+// search finds the record with the given key in text, whose records are sorted and each start with
+// the separator. It returns the record without the separator. A key ends at a space or a line's end.
+func search(text string, separator byte, key string) (string, bool) {
+	low, high := 0, len(text)
+	for low < high {
+		middle := (low + high) / 2
+		skip := strings.IndexByte(text[middle:high], separator)
+		if skip < 0 {
+			high = middle
+			continue
+		}
+		rest := text[middle+skip+1:]
+		switch order := compareKey(rest, key); {
+		case order < 0:
+			low = middle + skip + 1
+		case order > 0:
+			high = middle
+		default:
+			if end := strings.IndexByte(rest, separator); end >= 0 {
+				return rest[:end], true
+			}
+			return rest, true
+		}
+	}
+	return "", false
+}
+
+// compareKey orders the key that record starts with against key.
+func compareKey(record, key string) int {
+	for i := range len(key) {
+		if i == len(record) || record[i] <= ' ' {
+			return -1
+		}
+		if record[i] != key[i] {
+			return int(record[i]) - int(key[i])
+		}
+	}
+	if len(record) > len(key) && record[len(key)] > ' ' {
+		return 1
+	}
+	return 0
+}
+
+// section returns the module or class with the given key.
+func section(key string) (Namespace, bool) {
+	record, ok := search(index, '@', key)
+	if !ok {
+		return Namespace{}, false
+	}
+	end := strings.IndexByte(record, '\n')
+	extent, ancestors, _ := strings.Cut(record[len(key)+1:end], " ")
+	return Namespace{key: record[:len(key)], extent: extent, ancestors: ancestors, lines: record[end : len(record)-1]}, true
+}
+
+// notes returns what follows a name in the namespace's own section.
+func (n Namespace) notes(name string) (string, bool) {
+	line, ok := search(n.lines, '\n', name)
+	if !ok {
+		return "", false
+	}
+	return strings.TrimPrefix(line[len(name):], " "), true
+}
