@@ -1,0 +1,124 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/pflag"
+)
+
+// Flags are the policy's flags on one command.
+type Flags struct {
+	file     string
+	isolated bool
+	values   []*flagValue
+}
+
+// AddFlags defines --config, --isolated and the named flags of the policy, or all of them if none is named.
+func AddFlags(set *pflag.FlagSet, only ...string) *Flags {
+	flags := &Flags{}
+	for i := range settings {
+		setting := &settings[i]
+		if setting.flag == "" || len(only) > 0 && !slices.Contains(only, setting.flag) {
+			continue
+		}
+		value := &flagValue{setting: setting}
+		if flag := set.VarPF(value, setting.flag, "", setting.usage); setting.shape == toggle {
+			flag.NoOptDefVal = "true"
+		}
+		flags.values = append(flags.values, value)
+	}
+	set.StringVar(&flags.file, "config", "", "read the policy from `FILE` (default: the nearest astgate.toml or pyproject.toml)")
+	set.BoolVar(&flags.isolated, "isolated", false, "read no policy file")
+	return flags
+}
+
+// Load reads the policy file and lays the flags over it.
+func (f *Flags) Load() (*Config, error) {
+	config, err := f.loadFile()
+	if err != nil {
+		return nil, err
+	}
+	for _, flag := range f.values {
+		if len(flag.given) == 0 {
+			continue
+		}
+		place := "--" + flag.setting.flag
+		value, err := flag.parse()
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", place, err)
+		}
+		if err := config.set(place, flag.setting, value); err != nil {
+			return nil, err
+		}
+	}
+	return config, nil
+}
+
+func (f *Flags) loadFile() (*Config, error) {
+	switch {
+	case f.isolated && f.file != "":
+		return nil, errors.New("--isolated reads no policy file, so it cannot go with --config")
+	case f.isolated:
+		return &Config{}, nil
+	}
+	return Load(f.file)
+}
+
+// flagValue keeps each use of a flag as it was typed.
+type flagValue struct {
+	setting *setting
+	given   []string
+}
+
+func (v *flagValue) Set(text string) error {
+	v.given = append(v.given, text)
+	return nil
+}
+
+func (v *flagValue) String() string { return strings.Join(v.given, ",") }
+
+func (v *flagValue) Type() string {
+	if v.setting.shape == toggle {
+		return "bool"
+	}
+	return "string"
+}
+
+// parse gives a value of the setting's shape. Lists add up; of other values the last counts.
+func (v *flagValue) parse() (any, error) {
+	last := v.given[len(v.given)-1]
+	switch v.setting.shape {
+	case names:
+		return splitList(v.String()), nil
+	case patterns:
+		return exclusions(splitList(v.String()), ""), nil
+	case paths:
+		return v.given, nil
+	case number:
+		if n, err := strconv.ParseInt(last, 10, 64); err == nil {
+			return n, nil
+		}
+		return nil, fmt.Errorf("must be a whole number, not %q", last)
+	case toggle:
+		if on, err := strconv.ParseBool(last); err == nil {
+			return on, nil
+		}
+		return nil, fmt.Errorf("must be true or false, not %q", last)
+	}
+	return last, nil
+}
+
+// splitList never returns nil, which in a policy means "not set".
+func splitList(text string) []string {
+	list := []string{}
+	for item := range strings.SplitSeq(text, ",") {
+		if item = strings.TrimSpace(item); item != "" {
+			list = append(list, item)
+		}
+	}
+	return list
+}

@@ -1,0 +1,110 @@
+// Package record finds the code and the id in one JSON record of a batch.
+package record
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/astgate/astgate/internal/jsontext"
+)
+
+// Fields names a record's keys, or paths such as choices[0].text. An empty one means the usual names.
+type Fields struct{ Text, ID string }
+
+// Record is one snippet of a batch. ID is empty if the record has none.
+type Record struct{ ID, Text string }
+
+// The errors for data that is no record at all, rather than a record with a fault.
+var (
+	ErrNotObject = errors.New("the record is not a JSON object")
+	ErrNoCode    = errors.New("the record holds no code")
+)
+
+// Parse reads one record. With an error comes the record's id, if that much could be read.
+func Parse(data []byte, fields Fields) (Record, error) { return ParseString(string(data), fields) }
+
+// ParseString is [Parse] without the copy.
+func ParseString(data string, fields Fields) (Record, error) {
+	members, err := jsontext.ParseObject(data)
+	record := Record{ID: findID(members, fields.ID)}
+	switch {
+	case err != nil:
+		err = fmt.Errorf("%w: %w", ErrNotObject, err)
+	case fields.Text != "":
+		record.Text, err = namedText(members, fields.Text)
+	default:
+		record.Text, err = usualText(members)
+	}
+	return record, err
+}
+
+var idKeys = []string{"id", "task_id", "custom_id", "instance_id", "problem_id", "question_id", "sample_id", "uuid", "_id", "name", "path"}
+
+func findID(members []jsontext.Member, field string) string {
+	if field != "" {
+		value, _ := lookUp(members, field)
+		return idText(value)
+	}
+	for _, key := range idKeys {
+		for _, member := range members {
+			if strings.EqualFold(member.Key, key) && idText(member.Value) != "" {
+				return idText(member.Value)
+			}
+		}
+	}
+	return ""
+}
+
+// idText copies the id, so that keeping it does not keep the whole record.
+func idText(value jsontext.Value) string {
+	if kind := value.Kind(); kind != jsontext.String && kind != jsontext.Number {
+		return ""
+	}
+	return strings.Clone(value.Text())
+}
+
+func namedText(members []jsontext.Member, field string) (string, error) {
+	value, err := lookUp(members, field)
+	switch {
+	case err != nil:
+		return "", err
+	case value == "":
+		return "", fmt.Errorf("%w: it has no field %q%s", ErrNoCode, field, keyList(members))
+	case value.Kind() == jsontext.String:
+		return value.Text(), nil
+	}
+	var found search
+	if found.value(field, value, 1); len(found.texts) == 0 && found.err == nil {
+		return "", fmt.Errorf("%w: %q is %s, not a string", ErrNoCode, field, value.Kind())
+	}
+	return found.choose()
+}
+
+func usualText(members []jsontext.Member) (string, error) {
+	var found search
+	if found.object("", members, 0); len(found.texts) > 0 || found.err != nil {
+		return found.choose()
+	}
+	for _, member := range members {
+		if kind := member.Value.Kind(); rank(member.Key, 0) >= 0 && kind != jsontext.String {
+			return "", fmt.Errorf("%w: %q is %s, not a string", ErrNoCode, member.Key, kind)
+		}
+	}
+	return "", fmt.Errorf("%w in any usual field%s; name the field with --field", ErrNoCode, keyList(members))
+}
+
+func keyList(members []jsontext.Member) string {
+	const most = 8
+	if len(members) == 0 {
+		return ""
+	}
+	var keys []string
+	for _, member := range members[:min(len(members), most)] {
+		keys = append(keys, fmt.Sprintf("%.40q", member.Key))
+	}
+	if len(members) > most {
+		keys = append(keys, "…")
+	}
+	return " (its keys are " + strings.Join(keys, ", ") + ")"
+}
