@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/astgate/astgate/internal/allowlist"
+	"github.com/astgate/astgate/internal/rules"
 	"github.com/astgate/astgate/validator"
 )
 
@@ -14,9 +16,8 @@ import (
 func (w *Writer) constraints(_ string) []string {
 	policy := &w.policy
 	var all []string
-	state := func(rule, group, constraint string) {
-		names := func(list []string) bool { return slices.Contains(list, rule) || slices.Contains(list, group) }
-		if (len(policy.Select) == 0 || names(policy.Select)) && !names(policy.Ignore) {
+	state := func(id, constraint string) {
+		if slices.ContainsFunc(w.selected, func(rule *rules.Rule) bool { return rule.ID == id }) {
 			all = append(all, constraint)
 		}
 	}
@@ -24,18 +25,18 @@ func (w *Writer) constraints(_ string) []string {
 	if allowed == nil {
 		allowed = []string{"@default"}
 	}
-	state(validator.RuleImportAllowlist, "core", mayImport(slices.Concat(allowed, policy.ExtendAllowedImports)))
+	state(validator.RuleImportAllowlist, mayImport(slices.Concat(allowed, policy.ExtendAllowedImports)))
 	forbidden := append([]string{"eval", "exec", "os.system", "any spawn function"}, policy.ExtendForbiddenCalls...)
-	state(validator.RuleForbiddenCall, "core", "Do not call any of these, under any name: "+strings.Join(forbidden, ", ")+".")
-	state(validator.RuleLoopDepth, "core",
+	state(validator.RuleForbiddenCall, "Do not call any of these, under any name: "+strings.Join(forbidden, ", ")+".")
+	state(validator.RuleLoopDepth,
 		fmt.Sprintf("Nest loops at most %d deep. Each `for` of a comprehension counts as a loop.", cmp.Or(policy.MaxLoopDepth, 3)))
 	if len(policy.AllowedHosts) > 0 {
-		state("network-call", "danger", "Make network calls only to: "+strings.Join(policy.AllowedHosts, ", ")+".")
+		state("network-call", "Make network calls only to: "+strings.Join(policy.AllowedHosts, ", ")+".")
 	} else if policy.AllowedHosts != nil {
-		state("network-call", "danger", "Make no network calls.")
+		state("network-call", "Make no network calls.")
 	}
 	if policy.SQLReadOnly {
-		state("sql-write", "sql", "SQL must be constant text that only reads: SELECT or EXPLAIN.")
+		state("sql-write", "SQL must be constant text that only reads: SELECT or EXPLAIN.")
 	}
 	return append(all, "Comments such as `# nosec` or `# noqa` change nothing.")
 }
@@ -47,9 +48,16 @@ func mayImport(patterns []string) string {
 	case slices.Contains(patterns, "*"):
 		return "Any module may be imported."
 	}
+	return "Import only: " + strings.Join(modules(patterns), ", ") + "."
+}
+
+// modules spells out an allowlist for a reader who does not know its patterns.
+func modules(patterns []string) []string {
 	var names []string
 	for _, pattern := range patterns {
 		switch module, below := strings.CutSuffix(pattern, ".*"); {
+		case pattern == "@default":
+			names = append(names, modules(allowlist.Default)...)
 		case pattern == "@stdlib":
 			names = append(names, "the standard library")
 		case below:
@@ -58,5 +66,5 @@ func mayImport(patterns []string) string {
 			names = append(names, pattern)
 		}
 	}
-	return "Import only: " + strings.Join(names, ", ") + "."
+	return names
 }

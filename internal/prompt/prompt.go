@@ -3,12 +3,15 @@
 package prompt
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"slices"
 	"strings"
 
 	"github.com/astgate/astgate"
+	"github.com/astgate/astgate/internal/rules"
+	"github.com/astgate/astgate/internal/termtext"
 	"github.com/astgate/astgate/internal/textpos"
 )
 
@@ -18,12 +21,17 @@ const quoteWidth = 160
 // Writer writes repair prompts for one policy. It is safe for concurrent use.
 type Writer struct {
 	policy   astgate.Policy
+	selected []*rules.Rule
 	contract string
 }
 
 // New makes a Writer, reading the policy's contract if it has one.
 func New(policy astgate.Policy) (*Writer, error) {
-	writer := &Writer{policy: policy}
+	selected, err := rules.Select(policy.Select, policy.Ignore)
+	if err != nil {
+		return nil, err
+	}
+	writer := &Writer{policy: policy, selected: selected}
 	if policy.Contract != "" {
 		stub, err := os.ReadFile(policy.Contract)
 		if err != nil {
@@ -53,7 +61,7 @@ func (w *Writer) Repair(path string, result *astgate.Result) string {
 	}
 	p.line("\nConstraints:")
 	for _, constraint := range w.constraints(path) {
-		p.line("- %s", escape(constraint))
+		p.line("- %s", termtext.Escape(constraint))
 	}
 	if w.contract != "" {
 		p.line("- Define everything in this stub, with the same names, parameters, annotations and async:\n")
@@ -75,7 +83,9 @@ func opening(result *astgate.Result) string {
 }
 
 func inReviewOrder(findings []astgate.Finding) []astgate.Finding {
-	return slices.Clone(findings)
+	return slices.SortedStableFunc(slices.Values(findings), func(a, b astgate.Finding) int {
+		return cmp.Compare(rules.ReviewStage(a.Rule), rules.ReviewStage(b.Rule))
+	})
 }
 
 // page is a prompt being written.
@@ -90,16 +100,16 @@ func (p *page) line(format string, args ...any) { fmt.Fprintf(p, format+"\n", ar
 func (p *page) problem(cell, line, column int, message string) {
 	p.problems++
 	if line == 0 {
-		p.line("%d. %s", p.problems, escape(message))
+		p.line("%d. %s", p.problems, termtext.Escape(message))
 		return
 	}
-	p.line("%d. At %s: %s", p.problems, place(cell, line), escape(message))
+	p.line("%d. At %s: %s", p.problems, place(cell, line), termtext.Escape(message))
 	p.detail("Code", p.quote(cell, line, column))
 }
 
 func (p *page) detail(label, text string) {
 	if text != "" {
-		p.line("   %s: %s", label, escape(text))
+		p.line("   %s: %s", label, termtext.Escape(text))
 	}
 }
 
@@ -159,7 +169,7 @@ func (p *page) fenced(code string) {
 	p.line("%spython", fence)
 	index := textpos.New(strings.TrimSpace(code))
 	for line := range index.Lines() {
-		p.line("%s", escape(strings.ReplaceAll(index.Line(line+1), "\t", "    ")))
+		p.line("%s", termtext.Escape(strings.ReplaceAll(index.Line(line+1), "\t", "    ")))
 	}
 	p.line("%s", fence)
 }
@@ -169,16 +179,4 @@ func place(cell, line int) string {
 		return fmt.Sprintf("cell %d, line %d", cell, line)
 	}
 	return fmt.Sprintf("line %d", line)
-}
-
-func escape(text string) string {
-	var out strings.Builder
-	for _, r := range text {
-		if quoted := fmt.Sprintf("%q", r); len(quoted) > 3 && quoted[1] == '\\' && r != '\\' && r != '\'' {
-			out.WriteString(quoted[1 : len(quoted)-1])
-		} else {
-			out.WriteRune(r)
-		}
-	}
-	return out.String()
 }
