@@ -1,0 +1,45 @@
+package sqlgate
+
+import "slices"
+
+// This file answers questions about what SQL is for. The answers guide rules, and prove nothing.
+
+// LooksLikeSQL reports whether text starts as a statement does.
+func LooksLikeSQL(text string) bool {
+	first := verb(lex(text, false).tokens)
+	return first.kind == word && (isQuery(first) || first.is("EXPLAIN") || first.is("SHOW") || effectOf(first.text) != "")
+}
+
+// Stores reports whether sql puts values into a table.
+func Stores(sql string) bool {
+	tokens := lex(sql, false).tokens
+	return !verb(tokens).is("SELECT") && slices.ContainsFunc(tokens, func(t token) bool {
+		return t.kind == word && changesRows(t.text) && t.text != "DELETE"
+	})
+}
+
+// AlwaysOneRow reports whether sql gives a row even from an empty table: an aggregate with no
+// grouping, a SELECT from no table, or an INSERT that returns what it made.
+func AlwaysOneRow(sql string) bool {
+	tokens := lex(sql, false).tokens
+	has := func(text string) bool { return slices.ContainsFunc(tokens, func(t token) bool { return t.is(text) }) }
+	if at(tokens, 0).is("INSERT") {
+		return has("RETURNING") && !has("NOTHING") && !has("SELECT")
+	}
+	selects, from, aggregate := false, false, false
+	for i := 0; i < len(tokens); i++ {
+		switch t := tokens[i]; {
+		case t.is("(") && (!selects || isQuery(at(tokens, i+1))):
+			i = pastGroup(tokens, i) - 1
+		case t.is("SELECT"):
+			selects = true
+		case t.is("FROM"), t.is("WHERE"):
+			from = true
+		case t.is("GROUP"), t.is("HAVING"), t.is("OVER"):
+			return false
+		case t.kind == word && isAggregate(t.text) && at(tokens, i+1).is("("):
+			aggregate = true
+		}
+	}
+	return selects && (aggregate || !from)
+}
