@@ -1,0 +1,73 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/astgate/astgate/internal/suggest"
+)
+
+// choice is a flag with a fixed set of values.
+type choice struct {
+	value   string
+	choices []string
+}
+
+// addChoice defines a flag whose default is the first of its choices.
+func addChoice(cmd *cobra.Command, name, usage string, choices ...string) *choice {
+	flag := &choice{value: choices[0], choices: choices}
+	cmd.Flags().Var(flag, name, usage+": "+strings.Join(choices, ", "))
+	_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
+	return flag
+}
+
+func (c *choice) String() string { return c.value }
+func (c *choice) Type() string   { return "string" }
+
+func (c *choice) Set(value string) error {
+	if slices.Contains(c.choices, value) {
+		c.value = value
+		return nil
+	}
+	if nearest, near := suggest.Nearest(value, c.choices); near {
+		return fmt.Errorf("did you mean %q?", nearest)
+	}
+	return errors.New("choose from " + strings.Join(c.choices, ", "))
+}
+
+func explainFlagError(cmd *cobra.Command, err error) error {
+	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok && unknown.GetSpecifiedShortnames() == "" {
+		var names []string
+		cmd.Flags().VisitAll(func(flag *pflag.Flag) { names = append(names, flag.Name) })
+		if nearest, near := suggest.Nearest(unknown.GetSpecifiedName(), names); near {
+			return fmt.Errorf("%w; did you mean --%s?", err, nearest)
+		}
+	}
+	if _, explained := errors.AsType[*pflag.InvalidValueError](err); explained {
+		return err
+	}
+	return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
+}
+
+func noSuchCommand(root *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return nil
+	}
+	if _, err := os.Stat(args[0]); err == nil || args[0] == "-" {
+		return fmt.Errorf("unknown command %q; did you mean `astgate check %[1]s`?", args[0])
+	}
+	var names []string
+	for _, cmd := range root.Commands() {
+		names = append(names, cmd.Name())
+	}
+	if nearest, near := suggest.Nearest(args[0], names); near {
+		return fmt.Errorf("unknown command %q; did you mean %q?", args[0], nearest)
+	}
+	return fmt.Errorf("unknown command %q; see `astgate --help`", args[0])
+}

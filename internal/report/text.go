@@ -1,0 +1,294 @@
+package report
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/astgate/astgate"
+	"github.com/astgate/astgate/internal/termtext"
+	"github.com/astgate/astgate/internal/textpos"
+)
+
+// style is the parameter of a terminal's colour sequence. Only the basic colours suit every theme.
+type style string
+
+const (
+	bold   style = "1"
+	faint  style = "2"
+	red    style = "1;31"
+	green  style = "1;32"
+	yellow style = "1;33"
+	cyan   style = "36"
+)
+
+// page is text on its way to a person. All that it is given is escaped.
+type page struct {
+	out    []byte
+	colour bool
+}
+
+func (p *page) text(parts ...string) {
+	for _, part := range parts {
+		p.out = append(p.out, termtext.Escape(part)...)
+	}
+}
+
+func (p *page) styled(style style, parts ...string) {
+	if !p.colour {
+		p.text(parts...)
+		return
+	}
+	p.out = append(append(append(p.out, "\x1b["...), style...), 'm')
+	p.text(parts...)
+	p.out = append(p.out, "\x1b[0m"...)
+}
+
+// line ends the line, after any further text.
+func (p *page) line(parts ...string) {
+	p.text(parts...)
+	p.out = append(p.out, '\n')
+}
+
+func textFormat(options Options) (format, error) {
+	return format{
+		result: func(dst []byte, _ astgate.Source, result *astgate.Result) []byte {
+			w := resultWriter{page: page{out: dst, colour: options.Colour}, result: result, start: len(dst)}
+			w.write()
+			return w.out
+		},
+		separator: "\n",
+		tail: func(dst []byte, summary *Summary) []byte {
+			p := page{out: dst, colour: options.Colour}
+			p.summary(summary)
+			return p.out
+		},
+	}, nil
+}
+
+type resultWriter struct {
+	page
+	result *astgate.Result
+	// start is where this result's text begins in out.
+	start   int
+	indexes map[int]*textpos.Index
+}
+
+func (w *resultWriter) write() {
+	for i := range w.result.Findings {
+		w.finding(&w.result.Findings[i])
+	}
+	if w.result.Error != nil {
+		w.unreadable(w.result.Error)
+	}
+	if len(w.result.Waived) > 0 || w.formMatters() {
+		w.paragraph()
+	}
+	for _, waived := range w.result.Waived {
+		w.heading(waived.Cell, waived.Line, waived.Column, faint, "waived")
+		w.line(waived.Message, " [", waived.Rule, "]")
+		w.note("reason", waived.Reason)
+	}
+	if w.formMatters() {
+		w.heading(0, 0, 0, cyan, "note")
+		w.line("read as ", w.result.Form, "; ", describeLines(w.result.CodeLines))
+	}
+}
+
+// formMatters is false for plain Python, all of which is code.
+func (w *resultWriter) formMatters() bool {
+	return w.result.Form != "" && w.result.Form != string(astgate.InputPython) && len(w.result.CodeLines) > 0
+}
+
+func (w *resultWriter) paragraph() {
+	if len(w.out) > w.start {
+		w.line()
+	}
+}
+
+// heading starts a line as compilers do, so that editors and terminals can jump to the place.
+func (w *resultWriter) heading(cell, line, column int, style style, word string) {
+	if line > 0 {
+		w.styled(bold, w.result.ID, ":", place(cell, line, column), ": ")
+	} else {
+		w.styled(bold, w.result.ID, ": ")
+	}
+	w.styled(style, word, ":")
+	w.text(" ")
+}
+
+func place(cell, line, column int) string {
+	place := strconv.Itoa(line) + ":" + strconv.Itoa(column)
+	if cell > 0 {
+		return "cell " + strconv.Itoa(cell) + ":" + place
+	}
+	return place
+}
+
+func (w *resultWriter) finding(finding *astgate.Finding) {
+	style := red
+	if finding.Severity == astgate.SeverityWarning {
+		style = yellow
+	}
+	w.paragraph()
+	w.heading(finding.Cell, finding.Line, finding.Column, style, string(finding.Severity))
+	w.text(finding.Message, " ")
+	w.styled(faint, "[", finding.Rule, "]")
+	w.line()
+	end := finding.EndColumn
+	if finding.EndLine > finding.Line {
+		end = toLineEnd
+	}
+	w.excerpt(finding.Cell, finding.Line, finding.Column, end, style)
+	label := "flow"
+	for _, step := range finding.Flow {
+		w.note(label, place(step.Cell, step.Line, step.Column)+" "+step.Note)
+		label = ""
+	}
+	w.note("impact", finding.Impact)
+	w.note("fix", finding.Fix)
+}
+
+func (w *resultWriter) unreadable(err *astgate.Error) {
+	w.paragraph()
+	w.heading(err.Cell, err.Line, err.Column, red, "not checked")
+	if w.text(err.Message); err.CutOff && !strings.Contains(err.Message, "cut off") {
+		w.text(" (looks cut off)")
+	}
+	w.line()
+	w.excerpt(err.Cell, err.Line, err.Column, err.Column+1, red)
+}
+
+// note writes a labelled line. With no label it continues a flow.
+func (w *resultWriter) note(label, text string) {
+	switch {
+	case text == "":
+	case label == "":
+		w.line("     -> ", text)
+	default:
+		w.text("  ")
+		w.styled(cyan, label, ":")
+		w.line(" ", text)
+	}
+}
+
+func (w *resultWriter) excerpt(cell, line, column, endColumn int, style style) {
+	index := w.index(cell)
+	if index == nil || line < 1 || line > index.Lines() {
+		return
+	}
+	lineStart := index.Offset(line, 1)
+	shown := cutExcerpt(index.Line(line), index.Offset(line, column)-lineStart, index.Offset(line, endColumn)-lineStart)
+	number := fmt.Sprintf("%5d", line)
+	w.styled(faint, number, " |")
+	w.line(strings.TrimRight(" "+shown.text, " "))
+	w.styled(faint, strings.Repeat(" ", len(number)), " |")
+	w.text(strings.Repeat(" ", 1+shown.indent))
+	w.styled(style, strings.Repeat("^", shown.width))
+	w.line()
+}
+
+func (w *resultWriter) index(number int) *textpos.Index {
+	if index, built := w.indexes[number]; built {
+		return index
+	}
+	i, found := slices.BinarySearchFunc(w.result.Cells, number, func(cell astgate.Cell, number int) int { return cell.Number - number })
+	if !found {
+		return nil
+	}
+	if w.indexes == nil {
+		w.indexes = map[int]*textpos.Index{}
+	}
+	w.indexes[number] = textpos.New(w.result.Cells[i].Text)
+	return w.indexes[number]
+}
+
+// describeLines lists ranges of lines or, for a notebook, cells.
+func describeLines(ranges []astgate.Lines) string {
+	const mostShown = 20
+	unit, several := "line", len(ranges) > 1 || ranges[0].Last > ranges[0].First
+	var parts []string
+	for _, lines := range ranges {
+		switch {
+		case lines.Cell > 0:
+			parts = slices.Compact(append(parts, strconv.Itoa(lines.Cell)))
+			unit, several = "cell", len(parts) > 1
+		case lines.Last > lines.First:
+			parts = append(parts, fmt.Sprintf("%d-%d", lines.First, lines.Last))
+		default:
+			parts = append(parts, strconv.Itoa(lines.First))
+		}
+		if len(parts) > mostShown {
+			parts[mostShown] = "and more (--format json lists all)"
+			break
+		}
+	}
+	if several {
+		unit += "s"
+	}
+	return "code taken from " + unit + " " + strings.Join(parts, ", ")
+}
+
+func (p *page) summary(s *Summary) {
+	if s.followsResults {
+		p.line()
+	}
+	p.text(plural(s.Total, "snippet"), ":")
+	separator := " "
+	for _, verdict := range []struct {
+		count int
+		style style
+		word  string
+	}{{s.Valid, green, "valid"}, {s.Invalid, red, "invalid"}, {s.Error, red, "could not be checked"}} {
+		if verdict.count > 0 {
+			p.text(separator)
+			p.styled(verdict.style, strconv.Itoa(verdict.count), " ", verdict.word)
+			separator = ", "
+		}
+	}
+	if findings := counts(
+		count{s.Findings - s.Warnings, plural(s.Findings-s.Warnings, "error")},
+		count{s.Warnings, plural(s.Warnings, "warning")},
+		count{s.Waived, fmt.Sprint(s.Waived, " waived")},
+	); findings != "" {
+		p.text(". Findings: ", findings)
+	}
+	p.line(".")
+	if leftOut := counts(
+		count{s.LeftOut.Ignored, plural(s.LeftOut.Ignored, "path") + " that git ignores"},
+		count{s.LeftOut.Excluded, plural(s.LeftOut.Excluded, "excluded path")},
+		count{s.LeftOut.LinkedFolders, plural(s.LeftOut.LinkedFolders, "linked folder")},
+	); leftOut != "" {
+		p.line("Left out: ", leftOut, ".")
+	}
+	if len(s.refused) > 0 {
+		p.text("If you trust these imports, allow them with: ")
+		p.styled(bold, "--allow ", strings.Join(slices.Sorted(maps.Keys(s.refused)), ","))
+		p.line()
+	}
+}
+
+type count struct {
+	n      int
+	phrase string
+}
+
+// counts joins the phrases of the counts that are not zero.
+func counts(all ...count) string {
+	var phrases []string
+	for _, c := range all {
+		if c.n > 0 {
+			phrases = append(phrases, c.phrase)
+		}
+	}
+	return strings.Join(phrases, ", ")
+}
+
+func plural(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return strconv.Itoa(n) + " " + noun
+}
