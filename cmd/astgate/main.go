@@ -81,6 +81,7 @@ checked or the usage was wrong.`,
 		newASTCommand(),
 		newValidateCommand(),
 		newRulesCommand(),
+		newInitCommand(),
 	)
 	for _, cmd := range root.Commands() {
 		cmd.Flags().SortFlags = false
