@@ -1,6 +1,7 @@
 package report
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"time"
@@ -14,6 +15,8 @@ type Progress struct {
 	due      time.Time
 	count    int
 	shown    bool
+	// midLine says that results stand on the terminal's last line, which the count would wipe.
+	midLine bool
 }
 
 // NewProgress starts the clock.
@@ -27,7 +30,7 @@ func (p *Progress) Step() {
 		return
 	}
 	p.count++
-	if now := p.now(); now.After(p.due) {
+	if now := p.now(); now.After(p.due) && !p.midLine {
 		fmt.Fprintf(p.terminal, "\r\x1b[Kastgate: %s so far", plural(p.count, "snippet"))
 		p.shown, p.due = true, now.Add(100*time.Millisecond)
 	}
@@ -51,5 +54,6 @@ type clearingWriter struct {
 
 func (w *clearingWriter) Write(data []byte) (int, error) {
 	w.progress.Clear()
+	w.progress.midLine = !bytes.HasSuffix(data, []byte("\n"))
 	return w.out.Write(data)
 }

@@ -1,0 +1,116 @@
+package batch
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strconv"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func numbered(count int) *Batch {
+	var text strings.Builder
+	for i := range count {
+		fmt.Fprintf(&text, "{\"id\": %d, \"code\": \"pass\"}\n", i)
+	}
+	return piped(strings.NewReader(text.String()), Options{})
+}
+
+func echoID(dst []byte, snippet Snippet) ([]byte, string) {
+	runtime.Gosched()
+	return append(dst, snippet.ID...), snippet.ID
+}
+
+func TestOutputIsInOrder(t *testing.T) {
+	for _, workers := range []int{1, 2, 16} {
+		next := 0
+		require.NoError(t, Run(numbered(3000), Job[string]{Workers: workers, Work: echoID, Emit: func(output []byte, id string) error {
+			if want := strconv.Itoa(next); string(output) != want || id != want {
+				return fmt.Errorf("got %s in place of %s", output, want)
+			}
+			next++
+			return nil
+		}}))
+		assert.Equal(t, 3000, next)
+	}
+}
+
+func TestOutputBehindASlowSnippetIsBounded(t *testing.T) {
+	const workers, size = 4, 1 << 20
+	var started atomic.Int32
+	startedBeforeFirst := int32(0)
+	require.NoError(t, Run(numbered(100), Job[string]{
+		Workers: workers,
+		Work: func(_ []byte, snippet Snippet) ([]byte, string) {
+			if started.Add(1); snippet.ID == "0" {
+				for i := 0; i < 100_000 && started.Load() < 100; i++ {
+					runtime.Gosched()
+				}
+				startedBeforeFirst = started.Load()
+			}
+			return make([]byte, size), ""
+		},
+		Emit: func([]byte, string) error { return nil },
+	}))
+	assert.LessOrEqual(t, int(startedBeforeFirst), mostBytesWaiting/size+workers)
+}
+
+func TestFailedWriteEndsTheRunWhileInputIsOpen(t *testing.T) {
+	r, w := io.Pipe()
+	defer w.Close()
+	go io.WriteString(w, recordA+"\n") //nolint:errcheck // a failure shows in Run
+	full := errors.New("disk full")
+	err := Run(piped(r, Options{}), Job[string]{Workers: 4, Work: echoID, Emit: func([]byte, string) error { return full }})
+	require.ErrorIs(t, err, full)
+}
+
+// A wrong wait for more input shows as a deadlock.
+func TestEachLineIsAnsweredBeforeTheNextIsSent(t *testing.T) {
+	r, w := io.Pipe()
+	flushed, ended := make(chan string), make(chan error)
+	go func() {
+		var pending string
+		ended <- Run(piped(r, Options{Input: InputJSONL}), Job[string]{
+			Workers: 4,
+			Work:    echoID,
+			Emit:    func(_ []byte, id string) error { pending += id; return nil },
+			Flush:   func() error { flushed <- pending; pending = ""; return nil },
+		})
+	}()
+	for _, exchange := range [][2]string{{"{\n", "-:1"}, {recordA + "\r\n", "a"}, {"[\n", "-:3"}, {recordB + "\n", "-:4"}} {
+		_, err := io.WriteString(w, exchange[0])
+		require.NoError(t, err)
+		assert.Equal(t, exchange[1], <-flushed)
+	}
+	require.NoError(t, w.Close())
+	require.NoError(t, <-ended)
+}
+
+func TestEachIDGetsItsOwnFileInsideTheFolder(t *testing.T) {
+	dir := filepath.Join(t.TempDir(), "out")
+	out, err := NewOutDir(dir)
+	require.NoError(t, err)
+	long := strings.Repeat("x", 500)
+	ids := []string{"a", "a", "A", "a~2", "a/b", "a_b", `a\b`, "../up", "/etc/x", "..", "", "nul", "é", "è", "1" + long, "2" + long, "a\x00"}
+	seen := map[string]bool{}
+	for _, id := range ids {
+		path := out.Claim(id)
+		require.NoError(t, out.Write(path, []byte(id)))
+		assert.Equal(t, dir, filepath.Dir(path))
+		seen[strings.ToLower(path)] = true
+	}
+	entries, err := os.ReadDir(dir)
+	require.NoError(t, err)
+	assert.Len(t, entries, len(ids))
+	assert.Len(t, seen, len(ids))
+	assert.FileExists(t, filepath.Join(dir, "a.json"))
+	assert.FileExists(t, filepath.Join(dir, "a~2.json"))
+}
