@@ -34,6 +34,8 @@ type Record struct {
 type File struct {
 	Source string
 	Module *ast.Module
+	// Memory belongs to the parser, which takes it back when the file is released.
+	Memory any
 
 	records    []Record
 	typeParams map[ast.Ast][]*TypeParam

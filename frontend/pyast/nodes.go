@@ -10,6 +10,7 @@
 //   - {**d} has a nil key in Dict.Keys, and {**d for d in ds} a nil DictComp.Key.
 //   - Arguments.KwDefaults is as long as Kwonlyargs, with nil for a parameter that has no default.
 //   - Adjacent strings are one node, and an f-string with no field is a Str.
+//   - Str.S is UTF-8, so an escape for a surrogate gives U+FFFD.
 //   - Num.N is nil for an integer too long to be worth converting.
 //
 // Do not use ast.Walk, which panics on the nodes defined here.

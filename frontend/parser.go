@@ -1,0 +1,168 @@
+package frontend
+
+import (
+	"fmt"
+
+	"github.com/go-python/gpython/ast"
+
+	"github.com/astgate/astgate/frontend/internal/charset"
+	"github.com/astgate/astgate/frontend/pyast"
+)
+
+// parser builds the tree. A method named for a grammar rule starts at the rule's first token and
+// leaves the one after its last. Statements are not returned but pushed on stmts.
+type parser struct {
+	lexer
+	parseState
+	memory
+}
+
+type parseState struct {
+	module     *ast.Module
+	typeParams map[ast.Ast][]*pyast.TypeParam
+	blocks     int // how many are open
+	recursion  int // of the rules that nest without a bracket
+
+	// abandoned is the fault of the last reading that was tried and given up.
+	abandoned  *fault
+	recovering bool
+	reread     int // how many bytes recovery has gone back over
+}
+
+// parse reads file: statement*
+func (p *parser) parse(source string) {
+	p.begin(source)
+	p.statements(endOfBlocks, indentation{})
+	p.module = p.modules.new(p)
+	p.module.Body = p.stmts.take(p, 0)
+	p.module.Pos = p.record(p.module, place{line: 1}, int32(len(source)))
+}
+
+func (p *parser) parseStrictly(source string) error {
+	f := catch(func() { p.parse(source) })
+	if f == nil {
+		return nil
+	}
+	// Of two readings that both fail, the one that got further is likelier to be what was meant.
+	if p.abandoned != nil && p.abandoned.reached > f.reached {
+		f = p.abandoned
+	}
+	err := newError(source, f.offset, f.message)
+	err.CutOff = f.cutOff
+	return err
+}
+
+// file returns a File of its own for each program, so that one released twice cannot harm the next.
+func (p *parser) file() *pyast.File {
+	p.index.Reset(p.source, p.module, p.records, p.typeParams)
+	file := p.index
+	file.Memory = p
+	return &file
+}
+
+// record notes a node's span, and returns its position. Children are recorded before their parent.
+func (p *parser) record(node ast.Ast, start place, end int32) ast.Pos {
+	p.records = append(p.records, pyast.Record{Node: node, Span: pyast.Span{Start: start.offset, End: end}})
+	return ast.Pos{Lineno: int(start.line), ColOffset: int(start.column)}
+}
+
+// finish records a node that ends with the last token read.
+func (p *parser) finish(node ast.Ast, start place) ast.Pos {
+	return p.record(node, start, p.previousEnd)
+}
+
+func (p *parser) lastRecord() *pyast.Record { return &p.records[len(p.records)-1] }
+
+// forgetLast drops the last node, a name that turned out to be a label.
+func (p *parser) forgetLast() { p.records = p.records[:len(p.records)-1] }
+
+func (p *parser) accept(t token) bool {
+	if p.token != t {
+		return false
+	}
+	p.next()
+	return true
+}
+
+// expect passes a token; what names it for the error.
+func (p *parser) expect(t token, what string) {
+	if p.token != t {
+		p.expected(what)
+	}
+	p.next()
+}
+
+const maybeComparison = "invalid syntax. Maybe you meant '==' or ':=' instead of '='?"
+
+// expectCloser passes the bracket that ends a list.
+func (p *parser) expectCloser(t token) {
+	switch {
+	case p.token == t:
+		p.next()
+	case p.token == tokAssign:
+		p.fail(maybeComparison)
+	case p.token.startsExpression():
+		p.fail("invalid syntax. Perhaps you forgot a comma?")
+	default:
+		p.expected("',' or " + t.quoted())
+	}
+}
+
+func (p *parser) atWord(softKeyword string) bool {
+	return p.token == tokName && p.text() == softKeyword
+}
+
+func (p *parser) identifier() ast.Identifier {
+	if p.token != tokName {
+		p.expected("a name")
+	}
+	name := p.text()
+	if !p.verbatim {
+		name = p.normalize(name)
+	}
+	p.next()
+	return ast.Identifier(name)
+}
+
+func (p *parser) normalize(name string) string {
+	normal, ok := charset.Normalize(name)
+	if !ok {
+		p.failAt(p.start.offset, "cannot tell which name "+quote(name)+" is: it has too new a Unicode character, or too many combining marks")
+	}
+	if normal == "None" || normal == "True" || normal == "False" {
+		p.failAt(p.start.offset, "a name cannot be another spelling of "+quote(normal))
+	}
+	return normal
+}
+
+// descend and ascend surround a recursive call that no bracket limits.
+func (p *parser) descend() {
+	if p.recursion++; p.recursion > maxTreeDepth {
+		p.failTooDeep(p.start.offset)
+	}
+}
+
+func (p *parser) ascend() { p.recursion-- }
+
+func (p *parser) failTooDeep(offset int32) {
+	p.failAt(offset, fmt.Sprintf("expression is nested too deeply: the limit is %d levels", maxTreeDepth))
+}
+
+// checkDepth limits the depth of the nodes recorded since first. Chains such as a+b+c are built in
+// a loop, so recursion says nothing of them. A node's children are the subtrees just before it
+// that start within it.
+func (p *parser) checkDepth(first int) {
+	type subtree struct{ start, depth int32 }
+	var stack []subtree
+	for _, record := range p.records[first:] {
+		tree := subtree{record.Span.Start, 1}
+		for len(stack) > 0 && stack[len(stack)-1].start >= tree.start {
+			tree.depth = max(tree.depth, stack[len(stack)-1].depth+1)
+			stack = stack[:len(stack)-1]
+		}
+		if tree.depth > maxTreeDepth {
+			p.failTooDeep(tree.start)
+		}
+		stack = append(stack, tree)
+	}
+}
