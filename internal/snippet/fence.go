@@ -1,0 +1,263 @@
+package snippet
+
+import (
+	"slices"
+	"strings"
+)
+
+// lookalikes are languages of which a few lines may well parse as Python: eval(x) is JavaScript too.
+const lookalikes = " javascript js jsx mjs node typescript ts tsx coffeescript ruby rb perl php lua r julia matlab octave" +
+	" java kotlin scala groovy gradle swift go c cpp c++ cs csharp c# rust dart haskell elixir nim mojo gdscript" +
+	" starlark bazel vb vba powershell ps1 regex regexp latex tex math excel sql pseudocode pseudo "
+
+// fence is the opening of a fenced block.
+type fence struct {
+	mark           byte
+	length, indent int
+	tag            string
+	// code is what is glued to the opening, or blank.
+	code line
+}
+
+func startsFence(text string) bool {
+	return strings.HasPrefix(text, "```") || strings.HasPrefix(text, "~~~") && strings.TrimSpace(strings.TrimLeft(text, "~")) == ""
+}
+
+func isPythonTag(tag string) bool {
+	if listed(tag, " pytb pyproject pyproject.toml python-traceback ") {
+		return false
+	}
+	return strings.HasPrefix(tag, "py") || strings.HasPrefix(tag, "ipy") || strings.HasSuffix(tag, ".py") || listed(tag, " jupyter doctest micropython sage ")
+}
+
+// parseFence reads the marks that l starts with. Within a sentence, marks may be only a mention.
+func parseFence(l line, startsLine bool) (f fence, ok bool) {
+	f.mark = l.text[0]
+	info := l.suffix(strings.TrimLeft(l.text, l.text[:1]))
+	if f.length = info.offset - l.offset; f.length < len("```") {
+		return f, false
+	}
+	f.tag, f.code = cutTag(info.trimmed())
+	if f.code.blank() {
+		return f, true
+	}
+	code, _, _ := strings.Cut(f.code.text, "```")
+	switch found := shapeOf(code); {
+	case found.calls && found.gaps == 0, looksLikeCode(code, afterCode), startsWithAny(code, "!%"), promptLength(code) > 0:
+	case f.tag != "" && describesBlock(code) && len(code) == len(f.code.text):
+		f.code = f.code.from(len(code))
+	case found.gaps > 0 && code[0] != '#' && len(code) == len(f.code.text):
+		// Words after the marks: a caption, or a sentence about fences.
+		f.code = f.code.from(len(code))
+		return f, startsLine
+	}
+	if f.tag != "" && describesBlock(f.code.text) {
+		f.code = f.code.from(len(f.code.text))
+	}
+	return f, startsLine || f.mark == '`' && (isPythonTag(f.tag) || len(code) < len(f.code.text))
+}
+
+// cutTag splits a fence's language from what follows it, which may be code with no space before it.
+func cutTag(info line) (tag string, rest line) {
+	text := strings.TrimLeft(info.text, "{.")
+	end := 0
+	for end < len(text) && (isLetter(text[end]) || isDigit(text[end]) || startsWithAny(text[end:], "_+#.-/")) {
+		end++
+	}
+	tag, rest = strings.ToLower(text[:end]), info.suffix(text[end:])
+	if name, after := cutName(text); hasPrefixFold(name, "python") && !rest.blank() || hasPrefixFold(text, "python#") {
+		if glued := strings.TrimLeft(name[len("python"):], "23"); glued != "" || strings.HasPrefix(after, "#") {
+			return "python", info.suffix(text[len(name)-len(glued):])
+		}
+	}
+	if !isPythonTag(tag) && !rest.blank() && (isKeyword(tag) || startsWithAny(rest.trimmed().text, "(=[,") || tag == "" || tag[0] == '#') {
+		return "", info
+	}
+	return tag, rest.trimmed()
+}
+
+// describesBlock recognises the likes of title="a.py", {linenos=true} and :main.py after a tag.
+func describesBlock(text string) bool {
+	if strings.ContainsAny(text, "(;`") || strings.HasPrefix(text, "#") {
+		return false
+	}
+	name, rest := cutName(text)
+	return startsWithAny(text, "{}:,[") || strings.HasPrefix(rest, `="`) || listed(name, " title file filename name id linenums hl_lines ") && strings.HasPrefix(rest, "=") ||
+		!strings.ContainsAny(strings.TrimSpace(text), " =:")
+}
+
+// extent is where a fenced block ends.
+type extent struct {
+	// line and column are those of the closing marks; line is past the last if there are none.
+	line, column int
+	// inStrings lists the lines that would have closed the block had they not been inside a string.
+	inStrings []int
+}
+
+// find looks for the end of a block that starts with lines[0]. If python is set, strings cannot end it.
+func (f fence) find(r *reader, lines []line, python bool) extent {
+	var scan scanner
+	var inStrings []int
+	for i, l := range lines {
+		if !r.spend(l) {
+			break
+		}
+		at := f.closes(l)
+		if python {
+			inString := scan.inString()
+			found := scan.scan(l.text)
+			switch {
+			case found.fence && f.mark == '`':
+				at = found.code
+			case inString && at >= 0 && l.upTo(at).blank():
+				inStrings = append(inStrings, i)
+				continue
+			case f.mark == '`':
+				continue
+			}
+		}
+		if at >= 0 {
+			return extent{i, at, inStrings}
+		}
+	}
+	return extent{line: len(lines), inStrings: inStrings}
+}
+
+// closes gives the column of the marks with which l closes the block or opens one of Python, or -1.
+func (f fence) closes(l line) int {
+	t := l.trimmed()
+	if startsWithAny(t.text, "`~") {
+		info := strings.TrimLeft(t.text, t.text[:1])
+		length := len(t.text) - len(info)
+		tag, _ := cutTag(t.suffix(info).trimmed())
+		if t.text[0] == f.mark && length >= f.length && startsFence(t.text) || length >= len("```") && isPythonTag(tag) && !isPythonTag(f.tag) {
+			return t.offset - l.offset
+		}
+	}
+	text := strings.TrimRight(l.text, " \t")
+	if before := strings.TrimRight(text, "`"); f.mark == '`' && len(text)-len(before) >= f.length {
+		return len(before)
+	}
+	return -1
+}
+
+// body copies the lines of a block.
+func (e extent) body(lines []line) []line {
+	body := slices.Clone(lines[:min(e.line+1, len(lines))])
+	if e.line < len(lines) {
+		body[e.line] = body[e.line].upTo(e.column)
+	}
+	return body
+}
+
+// after gives what follows the closing marks, or the marks as well if they open the next block.
+func (e extent) after(lines []line) line {
+	marks := lines[e.line].from(e.column)
+	rest := marks.suffix(strings.TrimLeft(marks.text, marks.text[:1]))
+	if tag, code := cutTag(rest.trimmed()); isPythonTag(tag) && len(rest.indent()) <= 1 && shapeOf(code.text).gaps == 0 ||
+		tag != "" && code.blank() && rest.indent() == "" && strings.HasPrefix(rest.text, tag) && isLetter(tag[0]) {
+		return marks
+	}
+	return rest
+}
+
+// fenced reads the block that opens in the line in hand.
+func (w *walk) fenced(f fence) {
+	w.form = formMarkdown
+	w.lines[w.at] = f.code
+	lines := w.lines[w.at:]
+	mayBePython := f.tag == "" || isPythonTag(f.tag)
+	end := f.find(w.reader, lines, mayBePython)
+	if plain := f.find(w.reader, lines, false); plain.line < end.line {
+		if compose(end.body(lines), style{magics: true}).fault != nil && !hasPrompt(end.body(lines)) {
+			end = plain
+		}
+	}
+	w.refuseHiddenBlocks(lines, end)
+	switch body := end.body(lines); {
+	case isPythonTag(f.tag):
+		w.python(body, f.indent)
+	case f.tag == "" || listed(f.tag, " text txt plain plaintext code markdown md none "):
+		w.untagged(body, f.indent)
+	default:
+		w.foreign(body, f)
+	}
+	if w.at += end.line; end.line < len(lines) {
+		w.lines[w.at] = end.after(lines)
+	}
+}
+
+// refuseHiddenBlocks stops at a string that Markdown, which knows no strings, shows as a block of code of its own.
+// One example in a docstring does not do that.
+func (r *reader) refuseHiddenBlocks(lines []line, end extent) {
+	marks := append(end.inStrings, end.line) //nolint:gocritic // the extent's own list is not used again
+	for i := 1; i+1 < len(marks); i++ {
+		opening := lines[marks[i]].trimmed()
+		if b := compose(lines[marks[i]+1:marks[i+1]], style{magics: true}); b.fault == nil && b.weight() >= calling {
+			r.fail(&fault{message: "this fence is inside a string to Python, but opens a block of code in Markdown; put a longer fence around the whole", offset: opening.offset})
+		}
+	}
+}
+
+// python reads a block that says it is Python.
+func (r *reader) python(body []line, indent int) {
+	if hasPrompt(body) {
+		r.mixed(body)
+		return
+	}
+	r.keep(compose(body, style{magics: true, fenceIndent: indent}))
+}
+
+// untagged reads a block that may hold Python, commands, output or a mixture.
+func (r *reader) untagged(body []line, indent int) {
+	if hasPrompt(body) {
+		r.mixed(body)
+		return
+	}
+	b := compose(body, style{magics: true, fenceIndent: indent})
+	if b.fault == nil {
+		if b.weight() >= active {
+			r.keep(b)
+		}
+		return
+	}
+	if !slices.ContainsFunc(body, suggestsPython) {
+		return
+	}
+	checkpoint := r.program
+	if r.mixed(body).onlyCode() {
+		r.program = checkpoint
+		r.keep(b)
+	}
+}
+
+// foreign skips a block in another language, unless the tag is plainly wrong.
+func (r *reader) foreign(body []line, f fence) {
+	needed := calling
+	if listed(f.tag, lookalikes) {
+		needed = unmistakable
+	} else if slices.ContainsFunc(body, func(l line) bool { return declares(l.trimmed().text) || promptLength(l.trimmed().text) > 0 }) {
+		r.untagged(body, f.indent)
+		return
+	}
+	if b := compose(body, style{fenceIndent: f.indent}); b.fault == nil && b.weight() >= needed {
+		r.keep(b)
+	}
+}
+
+// unfence gives the body of the one fence that is around all of lines.
+func unfence(lines []line) (body []line, indent int, ok bool) {
+	if len(lines) == 0 || !startsWithAny(lines[0].trimmed().text, "`~") {
+		return nil, 0, false
+	}
+	f, ok := parseFence(lines[0].trimmed(), true)
+	if !ok || f.tag != "" && !isPythonTag(f.tag) {
+		return nil, 0, false
+	}
+	body = append([]line{f.code}, lines[1:]...)
+	last := &body[len(body)-1]
+	if at := f.closes(*last); at >= 0 && strings.Trim(last.text[at:], "`~ \t") == "" {
+		*last = last.upTo(at)
+	}
+	return body, len(lines[0].indent()), true
+}

@@ -1,0 +1,188 @@
+package snippet
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+// What IPython's magics do. One that is in no list is an error, as it may run anything.
+const (
+	shellMagics = " pip conda mamba micromamba uv system sx sc run alias rehashx cd pushd popd env set_env" +
+		" ls ll lf lk lx ldir cat cp mv rm rmdir mkdir more less man clear copy ren echo "
+	shellCellMagics = " bash sh script system sx ! cmd perl ruby python python2 python3 pypy shell "
+	// wrappingMagics run the Python that follows their options.
+	wrappingMagics     = " time timeit prun memit "
+	wrappingCellMagics = " time timeit prun memit capture "
+	harmlessMagics     = " matplotlib autoreload autosave automagic colors dhist dirs doctest_mode gui lsmagic magic pdb pprint" +
+		" precision pwd quickref reset reset_selective tb who who_ls whos xdel xmode "
+	textCellMagics = " markdown latex "
+	// optionsWithValue are the letters of the wrapping magics' options that take a value.
+	optionsWithValue = "nrplstic"
+)
+
+// magics writes the Python that stands for any magic at the start of a statement. It returns what
+// is left of the line to be copied, and how many of the following lines it used up.
+func (b *block) magics(l line, following []line, startsCell bool) (rest line, used int) {
+	at := magicStart(l.text, startsCell && len(following) == 0)
+	if at < 0 {
+		return l, 0
+	}
+	b.magic = true
+	b.copy(l.upTo(at))
+	nothing := "None"
+	if l.upTo(at).blank() {
+		nothing = "pass"
+	}
+	for l = l.from(at); ; {
+		cell := strings.HasPrefix(l.text, "%%")
+		name, arguments := cutMagic(l)
+		switch {
+		case cell && listed(name, shellCellMagics):
+			return b.shell(l, following), len(following)
+		case l.text[0] == '!' || !cell && listed(name, shellMagics):
+			used = continuationLines(l, following)
+			return b.shell(l, following[:used]), used
+		case cell && listed(name, textCellMagics) && startsCell:
+			return b.replace(l, nothing), len(following)
+		case !cell && listed(name, wrappingMagics) || cell && listed(name, wrappingCellMagics):
+			code := b.wrapped(name, arguments)
+			if code.blank() {
+				return b.replace(l, nothing), 0
+			}
+			if !startsWithAny(code.text, "!%") {
+				return code, 0
+			}
+			l = code
+		default:
+			return b.replace(l, b.plainMagic(l, name, arguments.text, nothing)), 0
+		}
+	}
+}
+
+// magicStart finds the magic in "!ls", "x = !ls" or "name?", or gives -1.
+func magicStart(text string, wholeCell bool) int {
+	code := trimIndent(text)
+	switch {
+	case startsWithAny(code, "!%") || helpTarget(code) != "":
+		return len(text) - len(code)
+	case wholeCell && isAutomagic(code):
+		return len(text) - len(code)
+	}
+	target, value, assigns := strings.Cut(text, "=")
+	if value = trimIndent(value); !assigns || !startsWithAny(value, "!%") {
+		return -1
+	}
+	var scan scanner
+	if found := scan.scan(target + "="); !found.assigns || !scan.atStatement() {
+		return -1
+	}
+	return len(text) - len(value)
+}
+
+// isAutomagic finds the commands that a one-line cell runs without a %. Some also parse: "rm -rf /tmp".
+func isAutomagic(code string) bool {
+	name, rest := cutName(code)
+	return listed(name, shellMagics) && strings.HasPrefix(rest, " ") && !startsWithAny(trimIndent(rest), "=(,#")
+}
+
+// helpTarget gives the name in "name?" or "?name".
+func helpTarget(code string) string {
+	code = strings.TrimRight(code, " \t")
+	bare := strings.Trim(code, "?")
+	if name, rest := cutDotted(bare); rest == "" && bare != code && !startsSentence(name) {
+		return name
+	}
+	return ""
+}
+
+func cutMagic(l line) (name string, arguments line) {
+	text := strings.TrimPrefix(strings.TrimPrefix(l.text, "%"), "%")
+	end := strings.IndexAny(text, " \t")
+	if end < 0 {
+		end = len(text)
+	}
+	return text[:end], l.suffix(trimIndent(text[end:]))
+}
+
+func continuationLines(l line, following []line) int {
+	n := 0
+	for ; n < len(following) && strings.HasSuffix(l.text, `\`); n++ {
+		l = following[n]
+	}
+	return n
+}
+
+// shell writes a command as a call of system.
+func (b *block) shell(l line, more []line) line {
+	command := []string{strings.TrimLeft(l.text, "!%")}
+	for _, next := range more {
+		command = append(command, next.text)
+	}
+	b.shells = append(b.shells, len(b.source))
+	return b.replace(l, "system("+strconv.Quote(strings.Join(command, "\n"))+")")
+}
+
+func (b *block) replace(l line, python string) line {
+	b.substitute(l, python)
+	return l.from(len(l.text))
+}
+
+// wrapped gives the code that follows a wrapping magic's options.
+func (b *block) wrapped(name string, arguments line) line {
+	code := arguments
+	for len(code.text) > 1 && code.text[0] == '-' && (isLetter(code.text[1]) || code.text[1] == '-') && name != "time" {
+		var option string
+		if option, code = cutMagic(code); len(option) == 2 && strings.Contains(optionsWithValue, option[1:]) {
+			_, code = cutMagic(code)
+		}
+	}
+	if name == "capture" {
+		code = code.from(len(code.text))
+	}
+	// IPython evaluates {expression} and $name in the line of any magic but these two.
+	expanded := arguments
+	if name == "time" || name == "timeit" {
+		expanded = arguments.upTo(code.offset - arguments.offset)
+	}
+	b.refuseExpansion(name, expanded)
+	return code
+}
+
+func (b *block) refuseExpansion(name string, arguments line) {
+	if at := strings.IndexAny(arguments.text, `{$\`); at >= 0 {
+		message := fmt.Sprintf("cannot check the arguments of %%%s: IPython expands {…}, $… and \\ in them", name)
+		b.fail(&fault{message: message, offset: arguments.offset + at})
+	}
+}
+
+// plainMagic gives the Python for a magic that neither runs a command nor wraps code.
+func (b *block) plainMagic(l line, name, arguments, nothing string) string {
+	single := !strings.HasPrefix(l.text, "%%")
+	module, rest := cutDotted(arguments)
+	loads := single && listed(name, " load_ext reload_ext ") && (trimIndent(rest) == "" || trimIndent(rest)[0] == '#')
+	switch {
+	case helpTarget(l.text) != "":
+	case loads && module == "autoreload":
+	case loads && module != "" && nothing == "pass":
+		return "import " + module
+	case single && listed(name, harmlessMagics) && !strings.Contains(arguments, "://"), single && name == "config" && setsDisplay(arguments):
+		b.refuseExpansion(name, l)
+	default:
+		magic, _, _ := strings.Cut(l.text, " ")
+		b.fail(&fault{message: fmt.Sprintf("cannot check the magic %.40s, which may run any code", magic), offset: l.offset})
+	}
+	return nothing
+}
+
+// setsDisplay admits the everyday use of %config, which runs its argument: InlineBackend.figure_format = "svg".
+func setsDisplay(arguments string) bool {
+	setting, rest := cutDotted(arguments)
+	class, trait, _ := strings.Cut(setting, ".")
+	value, assigns := strings.CutPrefix(trimIndent(rest), "=")
+	if !assigns || !listed(class, " InlineBackend Completer IPCompleter ") || strings.ContainsAny(trait, ".") {
+		return false
+	}
+	w, ok := weighSource("[" + value + "\n]")
+	return ok && w == wording
+}

@@ -1,0 +1,246 @@
+package snippet
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// statement takes the statement that starts with the line in hand, if that is Python or is meant to be.
+func (w *walk) statement() bool {
+	l := w.lines[w.at].trimmed()
+	switch {
+	case l.comment() || startsFence(l.text):
+		return false
+	case isMagic(l.text) && !w.output:
+		w.take(w.magicEnd())
+		return true
+	case w.opensSuite():
+		w.take(w.suiteEnd())
+		return true
+	}
+	found := shapeOf(l.text)
+	if found.fence || endsWrapper(l.text[:found.code]) {
+		return false
+	}
+	if found.couldBePython() && !isListItem(l.text) && w.parsed() {
+		return true
+	}
+	if !looksLikeCode(l.text, w.setting()) {
+		return false
+	}
+	w.take(w.logicalEnd(w.at))
+	return true
+}
+
+// parsed deals with a simple statement that parses, and reports whether it did.
+func (w *walk) parsed() bool {
+	end := w.logicalEnd(w.at)
+	text := w.lines[w.at].trimmed().text
+	if end > w.at+1 {
+		parts := []string{text}
+		for _, l := range w.lines[w.at+1 : end] {
+			parts = append(parts, l.text)
+		}
+		text = strings.Join(parts, "\n")
+	}
+	heft, ok := weighSource(text)
+	switch {
+	case !ok:
+		return false
+	case w.output && heft == calling && printsValue(text), heft == calling && isHeading(text):
+	case heft >= active, strings.Contains(text, `"""`), strings.Contains(text, "'''"):
+		w.take(end)
+		return true
+	case heft == inert && !w.output && !namesFile(text) && (w.setting() == afterCode || strings.Contains(text, "__")):
+		w.take(end)
+		return true
+	case end == w.at+1:
+		return false
+	}
+	w.flush()
+	w.at, w.prose = end, true
+	return true
+}
+
+func (w *walk) setting() setting {
+	switch {
+	case w.output:
+		return inOutput
+	case w.run.end == w.run.start:
+		return inProse
+	case w.run.end == w.at:
+		return afterCode
+	}
+	return nearCode
+}
+
+// take adds the lines up to end to the run, with the comments that lead up to them.
+func (w *walk) take(end int) {
+	indent := len(w.lines[w.at].indent())
+	if indent < w.run.indent {
+		w.flush()
+	}
+	if w.run.end == w.run.start {
+		w.run.start, w.run.indent = w.quietFrom, indent
+	}
+	w.refuseFenceInString(w.lines[w.at:end])
+	w.run.end, w.at, w.code = end, end, true
+}
+
+// refuseFenceInString stops at text that is a string if it is read as Python, and code if it is read as Markdown.
+func (w *walk) refuseFenceInString(statement []line) {
+	for _, l := range statement[1:] {
+		t := l.trimmed()
+		if t = t.suffix(strings.TrimLeft(afterListMarker(t.text), "> ")); !startsWithAny(t.text, "`~") {
+			continue
+		}
+		if f, ok := parseFence(t, true); ok && (isPythonTag(f.tag) || f.tag == "" && f.mark == '`') {
+			w.fail(&fault{message: "this fence is inside a string, in text that is not all Python; put a longer fence around the code", offset: t.offset})
+			return
+		}
+	}
+}
+
+// flush makes a block of the run.
+func (w *walk) flush() {
+	if w.run.end > w.run.start {
+		w.keep(compose(w.lines[w.run.start:w.run.end], style{magics: true, looseIndent: true}))
+	}
+	w.run.start, w.run.end = 0, 0
+}
+
+// skip passes over a line of prose, but takes a statement that is all of a list item or follows a colon.
+func (w *walk) skip(l line) {
+	w.flush()
+	w.prose = w.prose || isProse(l.text)
+	if rest := leadIn(l.text); len(rest) < len(l.text) && w.introduces(rest) {
+		w.lines[w.at], w.prose = l.suffix(rest), true
+		return
+	}
+	w.at++
+	if strings.HasPrefix(l.text, `File "`) && strings.Contains(l.text, `", line `) && w.at < len(w.lines) {
+		// A traceback quotes the line that failed.
+		if len(w.lines[w.at].indent()) > len(w.lines[w.at-1].indent()) && !strings.HasPrefix(w.lines[w.at].trimmed().text, `File "`) {
+			w.at++
+		}
+	}
+}
+
+// leadIn gives what follows a list marker, or the first colon.
+func leadIn(text string) string {
+	if rest := afterListMarker(text); len(rest) < len(text) && shapeOf(rest).couldBePython() && !shapeOf(rest).colon {
+		return rest
+	}
+	if _, rest, ok := strings.Cut(text, ": "); ok {
+		return trimIndent(rest)
+	}
+	return text
+}
+
+// introduces reports whether text, which ends a line of prose, is code to run and not a name for some.
+func (w *walk) introduces(text string) bool {
+	if w.output || !shapeOf(text).couldBePython() {
+		return false
+	}
+	if declares(text) {
+		return true
+	}
+	heft, ok := weighSource(text)
+	return ok && heft >= calling && !isHeading(text) && !printsValue(text) && !strings.HasSuffix(strings.TrimSpace(text), "()")
+}
+
+// logicalEnd gives the index after the logical line that starts at i. An open bracket gives way to prose.
+func (w *walk) logicalEnd(i int) int {
+	var scan scanner
+	for start := i; i < len(w.lines) && w.spend(w.lines[i]); i++ {
+		inString := scan.inString()
+		if found := scan.scan(w.lines[i].text); i > start && !inString && interrupts(w.lines[i].trimmed().text, found) {
+			return i
+		}
+		if scan.atStatement() {
+			return i + 1
+		}
+	}
+	return min(i+1, len(w.lines))
+}
+
+func interrupts(text string, found shape) bool {
+	return found.fence || found.gaps > 2 || found.gaps > 0 && startsSentence(text) || strings.HasPrefix(text, "</")
+}
+
+// opensSuite reports whether the line in hand is the head of a compound statement.
+func (w *walk) opensSuite() bool {
+	text := w.lines[w.at].trimmed().text
+	if !isHead(text) {
+		return false
+	}
+	if strings.Trim(strings.TrimSpace(text), "abcdefghijklmnopqrstuvwxyz ") != ":" || w.setting() >= nearCode {
+		return true
+	}
+	// Only an indent tells "if needed:" from prose.
+	next := w.nextCode(w.at + 1)
+	return next == len(w.lines) || len(w.lines[next].indent()) > len(w.lines[w.at].indent())
+}
+
+func (w *walk) nextCode(i int) int {
+	for i < len(w.lines) && (w.lines[i].blank() || w.lines[i].comment()) {
+		i++
+	}
+	return i
+}
+
+// suiteEnd gives the index after the compound statement that starts with the line in hand.
+func (w *walk) suiteEnd() int {
+	indent := len(w.lines[w.at].indent())
+	for i := w.at; ; {
+		decorator := strings.HasPrefix(w.lines[i].trimmed().text, "@")
+		end := w.logicalEnd(i)
+		if i = w.nextCode(end); i == len(w.lines) || w.budget < 0 {
+			return end
+		}
+		next, text := len(w.lines[i].indent()), w.lines[i].trimmed().text
+		belongs := next > indent || next == indent && (isClause(text) || decorator && isHead(text))
+		if !belongs || startsFence(text) {
+			return end
+		}
+	}
+}
+
+// magicEnd gives the index after the magic in hand. A cell magic that runs a shell holds a paragraph.
+func (w *walk) magicEnd() int {
+	l := w.lines[w.at].trimmed()
+	end := w.at + 1
+	if name, _ := cutMagic(l); strings.HasPrefix(l.text, "%%") && listed(name, shellCellMagics) {
+		for end < len(w.lines) && !w.lines[end].blank() && !startsFence(w.lines[end].trimmed().text) {
+			end++
+		}
+		return end
+	}
+	return end + continuationLines(l, w.lines[end:])
+}
+
+// isMagic is stricter than IPython, as prose has "![image](url)", "!!!" and "% of all".
+func isMagic(text string) bool {
+	at := magicStart(text, false)
+	if at < 0 || !startsWithAny(text[at:], "!%") || shapeOf(text[:at]).gaps > 0 {
+		return false
+	}
+	command := text[at+1:]
+	if text[at] == '%' {
+		name, rest := cutName(strings.TrimPrefix(command, "%"))
+		return len(name) > 1 && (rest == "" || rest[0] == ' ') || strings.HasPrefix(command, "%!")
+	}
+	first, _ := utf8.DecodeRuneInString(trimIndent(strings.TrimPrefix(command, "!")))
+	return unicode.IsLower(first) || strings.ContainsRune("./{$~(", first) || unicode.IsUpper(first) && strings.Contains(command, "=")
+}
+
+func endsWrapper(code string) bool {
+	code = strings.TrimSpace(code)
+	at := max(strings.LastIndex(code, "</"), strings.LastIndex(code, "[/"))
+	if at < 0 {
+		return false
+	}
+	_, length := parseWrapper(code[at:])
+	return length == len(code)-at
+}
