@@ -75,8 +75,9 @@ func parseIndex(data []byte, hashSize int) ([]string, bool) {
 	}
 	data = data[headerSize : len(data)-hashSize]
 	var paths []string
-	path, size := "", 0
+	path := ""
 	for range count {
+		var size int
 		if path, size = parseEntry(data, hashSize, version == 4, path); size == 0 || size > len(data) {
 			return nil, false
 		}

@@ -31,8 +31,9 @@ func FuzzAgainstEncodingJSON(f *testing.F) {
 			require.Equal(t, want, value.Text())
 		}
 		quoted := AppendString(nil, text)
-		require.NoError(t, json.Unmarshal(quoted, &want))
-		require.Equal(t, string([]rune(text)), want)
+		var back string
+		require.NoError(t, json.Unmarshal(quoted, &back))
+		require.Equal(t, string([]rune(text)), back)
 		require.False(t, strings.ContainsAny(string(quoted), "\x1b\x7f\u009b\u202e"))
 	})
 }
