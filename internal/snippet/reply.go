@@ -216,7 +216,7 @@ func parseWrapper(text string) (name string, length int) {
 	switch lower := strings.ToLower(name); {
 	case text[0] == '[' && listed(name, " PYTHON TESTS CODE ANSWER ") && strings.HasPrefix(rest, "]"):
 	case text[0] == '<' && listed(lower, " code pre python answer solution ") && startsWithAny(rest, "> "),
-		text[1] == '/' && lower == "think":
+		lower == "think" && strings.HasPrefix(text, "</"):
 		if end = strings.IndexByte(rest[:min(len(rest), longest)], '>'); end < 0 {
 			return "", 0
 		}
