@@ -123,3 +123,10 @@ func (n Namespace) holders() iter.Seq[Namespace] {
 		yield(class)
 	}
 }
+
+// OfEveryModule reports whether every module has the attribute, as it has __file__.
+func OfEveryModule(name string) bool {
+	class, _ := section(moduleClass)
+	_, ok := class.notes(name)
+	return ok
+}
