@@ -3,7 +3,10 @@
 // fully read is never valid.
 package astgate
 
-import "github.com/astgate/astgate/validator"
+import (
+	"github.com/astgate/astgate/internal/rules"
+	"github.com/astgate/astgate/validator"
+)
 
 // Input says how to read a text.
 type Input string
@@ -43,26 +46,65 @@ type Inspection struct {
 }
 
 // Checker applies one policy. It is safe for concurrent use.
-type Checker struct{ policy Policy }
+type Checker struct {
+	settings rules.Settings
+	core     validator.Policy
+	strict   bool
+	maxSize  int
+}
 
-// New makes a Checker, or says what is wrong with the policy.
-func New(policy Policy) (*Checker, error) { return &Checker{policy: policy}, nil }
+// Check judges a program or a model's reply. A policy that is wrong gives [Unreadable].
+// To check many texts, make one [Checker].
+func Check(text string, policy Policy) Result {
+	checker, err := New(policy)
+	if err != nil {
+		return unreadable("", &Error{Message: err.Error()})
+	}
+	return checker.Check(Source{Text: text})
+}
 
 // Check judges a source.
-func (c *Checker) Check(source Source) Result {
-	return Result{ID: source.ID, Verdict: Unreadable, Findings: []Finding{}, Error: &Error{Message: "no parser yet"}}
+func (c *Checker) Check(source Source) (result Result) {
+	defer onFault(func(err *Error) { result = unreadable(source.ID, err) })
+	r := c.read(source, skeletonTree)
+	result, _ = r.judge()
+	r.release()
+	return result
 }
 
 // Inspect is Check, with the tree and the code.
-func (c *Checker) Inspect(source Source) Inspection { return Inspection{Result: c.Check(source)} }
+func (c *Checker) Inspect(source Source) (inspection Inspection) {
+	defer onFault(func(err *Error) { inspection = Inspection{Result: unreadable(source.ID, err)} })
+	return c.read(source, wholeTree).inspect()
+}
 
 // Lower gives use the tree of a source that was fully read; any other is an [*Error].
 // The tree's memory is reused once use returns.
-func (c *Checker) Lower(source Source, locations bool, use func(*validator.Node)) error {
-	return c.Check(source).Error
+func (c *Checker) Lower(source Source, locations bool, use func(*validator.Node)) (err error) {
+	defer onFault(func(fault *Error) { err = fault })
+	r := c.read(source, wholeTree)
+	if r.err != nil {
+		r.release()
+		return r.err
+	}
+	if locations {
+		r.locateTree()
+	}
+	use(r.tree.Root)
+	r.release()
+	return nil
 }
 
-// Validate applies the policy's core rules to a tree from anywhere.
+// Validate applies the policy's core rules to a tree from anywhere, as [validator.ValidateCodeAST] does.
 func (c *Checker) Validate(root *validator.Node) (bool, []string) {
-	return validator.ValidateCodeAST(root, nil, c.policy.MaxLoopDepth)
+	policy := c.core
+	policy.AllowsImport = c.settings.Allowlist.Allows
+	policy.ForbiddenCalls = c.settings.ExtraForbidden
+	messages := []string{}
+	for _, violation := range validator.Violations(root, policy) {
+		if violation.Rule == "" || c.settings.Selected(violation.Rule) != nil {
+			messages = append(messages, violation.Message)
+		}
+	}
+	return len(messages) == 0, messages
 }

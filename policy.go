@@ -1,5 +1,18 @@
 package astgate
 
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/astgate/astgate/internal/allowlist"
+	"github.com/astgate/astgate/internal/rules"
+	"github.com/astgate/astgate/internal/sema"
+	"github.com/astgate/astgate/validator"
+)
+
 // Policy says what code may do. The zero Policy is the default one: every rule, the default
 // allowlist and three levels of loops. docs/policy.md describes each setting.
 type Policy struct {
@@ -47,4 +60,87 @@ type Layer struct {
 	MayImport []string
 	// Pure says that the layer's methods return new values and change nothing.
 	Pure bool
+}
+
+const (
+	defaultLoopDepth = 3
+	deepestLoopLimit = 100
+	// largestMaxSize leaves room for decoding to grow a text whose offsets have 32 bits.
+	largestMaxSize = 512 << 20
+)
+
+// New makes a Checker, or says what is wrong with the policy.
+func New(policy Policy) (*Checker, error) {
+	if err := policy.validate(); err != nil {
+		return nil, err
+	}
+	selected, err := rules.Select(policy.Select, policy.Ignore)
+	if err != nil {
+		return nil, err
+	}
+	if policy.AllowedImports == nil {
+		policy.AllowedImports = allowlist.Default
+	}
+	allowed, err := allowlist.New(slices.Concat(policy.AllowedImports, policy.ExtendAllowedImports))
+	if err != nil {
+		return nil, fmt.Errorf("allowed imports: %w", err)
+	}
+	codebase, err := rules.OpenCodebase(policy.codebase())
+	if err != nil {
+		return nil, err
+	}
+	return &Checker{
+		settings: rules.Settings{
+			Rules: selected, Allowlist: allowed, ExtraForbidden: forbiddenPaths(policy.ExtendForbiddenCalls),
+			AllowedHosts: slices.Clone(policy.AllowedHosts), SQLReadOnly: policy.SQLReadOnly,
+			ModelSources: slices.Clone(policy.ModelSources), Codebase: codebase,
+		},
+		core: validator.Policy{
+			AllowsImport: func(module string) bool { return module == "__future__" || allowed.Allows(module) },
+			MaxLoopDepth: cmp.Or(policy.MaxLoopDepth, defaultLoopDepth),
+		},
+		strict:  policy.Strict,
+		maxSize: cmp.Or(policy.MaxSize, DefaultMaxSize),
+	}, nil
+}
+
+func (p *Policy) validate() error {
+	var faults []error
+	if p.MaxLoopDepth < 0 || p.MaxLoopDepth > deepestLoopLimit {
+		faults = append(faults, fmt.Errorf("the loop limit must be 1 to %d, not %d", deepestLoopLimit, p.MaxLoopDepth))
+	}
+	if p.MaxSize < 0 || p.MaxSize > largestMaxSize {
+		faults = append(faults, fmt.Errorf("the size limit must be 1 byte to %d MiB, not %d bytes", largestMaxSize>>20, p.MaxSize))
+	}
+	for _, name := range slices.Concat(p.ExtendForbiddenCalls, p.ModelSources) {
+		if !allowlist.IsDottedName(name) {
+			faults = append(faults, fmt.Errorf("%q is not the full name of a function, such as shutil.rmtree", name))
+		}
+	}
+	for _, host := range p.AllowedHosts {
+		if name := strings.TrimPrefix(host, "*."); host != "*" && (name == "" || strings.ContainsAny(name, "/*@ ")) {
+			faults = append(faults, fmt.Errorf("%q is not a host name, such as example.com or *.example.com", host))
+		}
+	}
+	return errors.Join(faults...)
+}
+
+func (p *Policy) codebase() rules.CodebaseOptions {
+	options := rules.CodebaseOptions{Project: p.Project, SitePackages: p.SitePackages, Root: p.Root, Contract: p.Contract}
+	for _, layer := range p.Layers {
+		options.Layers = append(options.Layers, rules.Layer(layer))
+	}
+	return options
+}
+
+// forbiddenPaths spells each name both as a tree does and as the resolver does, which differ for builtins.
+func forbiddenPaths(names []string) sema.Table {
+	var paths sema.Table
+	for _, name := range names {
+		name = strings.TrimPrefix(name, "builtins.")
+		if paths = append(paths, name); sema.IsBuiltin(name) {
+			paths = append(paths, "builtins."+name)
+		}
+	}
+	return paths
 }

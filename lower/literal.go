@@ -10,6 +10,7 @@ import (
 	"github.com/go-python/gpython/ast"
 	"github.com/go-python/gpython/py"
 
+	"github.com/astgate/astgate/frontend"
 	"github.com/astgate/astgate/frontend/pyast"
 )
 
@@ -51,4 +52,13 @@ func number(value py.Object) string {
 	return ""
 }
 
-func hasFString(string) bool { return false }
+// hasFString reports whether any piece of a string is an f-string, which the parser hides if it has no field.
+func hasFString(source string) bool {
+	for token := range frontend.Tokens(source) {
+		piece := source[token.Start:token.End]
+		if quote := strings.IndexAny(piece, `'"`); token.Kind == frontend.TokenString && strings.ContainsAny(piece[:max(quote, 0)], "fF") {
+			return true
+		}
+	}
+	return false
+}

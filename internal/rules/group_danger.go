@@ -1,3 +1,3 @@
 package rules
 
-var dangerRules = []*Rule{}
+var dangerRules = []*Rule{shellCommand, unsafeLoad, tlsUnverified, debugServer, weakHash, hardcodedSecret}

@@ -26,8 +26,8 @@ type Rule struct {
 	Bad, Good string
 	// Given holds the files that the examples need, such as astgate.toml; one named *.pyi is their --contract.
 	Given []File
-	// Path is where the examples stand, if that matters.
-	Path string
+	// Path is where the examples stand, if that matters, and GoodPath where the good one does if it was moved.
+	Path, GoodPath string
 	// Fix is the advice for a finding that brings none of its own.
 	Fix   string
 	CWE   []int

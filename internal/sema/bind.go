@@ -47,6 +47,17 @@ func (c *collector) assign(target ast.Expr, parent int32, value *source) {
 	}
 }
 
+func (c *collector) noteAssignment(target, value ast.Expr) {
+	targets, values := Elements(target), Elements(value)
+	if len(targets) == 0 || len(targets) != len(values) || is[*ast.Dict](value) {
+		c.Assignments = append(c.Assignments, Assignment{target, value})
+		return
+	}
+	for i := range targets {
+		c.noteAssignment(targets[i], values[i])
+	}
+}
+
 func (c *collector) unpack(targets []ast.Expr, parent int32, value *source) {
 	star := slices.IndexFunc(targets, isStarred)
 	for i, target := range targets {
@@ -87,6 +98,7 @@ func (c *collector) annotate(n *pyast.AnnAssign, id int32) {
 	c.optional(n.Value, id)
 	value := c.newSource(source{kind: fromAnnotation, expr: n.Annotation})
 	if n.Value != nil {
+		c.noteAssignment(n.Target, n.Value)
 		c.assign(n.Target, id, c.either(c.newSource(source{kind: fromExpr, expr: n.Value}), value))
 	} else {
 		outer := c.region
@@ -101,6 +113,7 @@ func (c *collector) annotate(n *pyast.AnnAssign, id int32) {
 func (c *collector) walrus(n *pyast.NamedExpr, id int32) {
 	c.visit(n.Value, id)
 	c.enter(n.Target, id)
+	c.noteAssignment(n.Target, n.Value)
 	value := c.newSource(source{kind: fromExpr, expr: n.Value})
 	inner, deferred := c.scope, false
 	for ; c.scope.Kind == ComprehensionScope; c.scope = c.scope.Parent {
@@ -140,6 +153,7 @@ func (c *collector) pattern(pattern pyast.Pattern, parent int32, subject *source
 		}
 		c.bind(p.Rest, p, subject)
 	case *pyast.MatchClass:
+		c.ClassPatterns = append(c.ClassPatterns, p)
 		c.visit(p.Class, id)
 		for _, positional := range p.Patterns {
 			c.pattern(positional, id, c.opaque(""))

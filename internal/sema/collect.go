@@ -63,7 +63,15 @@ func (c *collector) enter(n ast.Ast, parent int32) int32 {
 func (c *collector) visit(node ast.Ast, parent int32) {
 	id := c.enter(node, parent)
 	switch n := node.(type) {
-	case *ast.Name, *ast.Str, *ast.Num, *ast.NameConstant:
+	case *ast.Str, *ast.Num, *ast.NameConstant:
+	case *ast.Name:
+		c.Reads = append(c.Reads, n)
+	case *ast.Subscript:
+		c.Subscripts = append(c.Subscripts, n)
+		c.children(n, id)
+	case *ast.Dict:
+		c.Dicts = append(c.Dicts, n)
+		c.children(n, id)
 	case *ast.Attribute:
 		c.Attributes = append(c.Attributes, n)
 		c.visit(n.Value, id)
@@ -107,6 +115,7 @@ func (c *collector) statement(statement ast.Stmt, id int32) {
 		value := c.newSource(source{kind: fromExpr, expr: n.Value})
 		for _, target := range n.Targets {
 			c.assign(target, id, value)
+			c.noteAssignment(target, n.Value)
 		}
 	case *ast.AugAssign:
 		c.augment(n, id)

@@ -14,6 +14,8 @@ type Lookup struct {
 	// Owner is what is searched: for an import, sys.modules.
 	Owner Values
 	Name  ast.Expr
+	// Node is the call or subscript.
+	Node ast.Expr
 	// Item says that Owner is searched by key, not by attribute.
 	Item bool
 	// Imports says that the module is imported, not just fetched.
@@ -29,6 +31,29 @@ const (
 // isNamespace reports whether a path is a mapping from names to what they mean. __builtins__ may be one.
 func isNamespace(path string) bool {
 	return path == moduleTable || path == localNamespace || path == "builtins" || strings.HasSuffix(path, dictSuffix)
+}
+
+// Lookups lists the calls and the subscript reads that fetch something by name.
+func (m *Module) Lookups() []Lookup {
+	if m.lookups == nil {
+		m.lookups = []Lookup{}
+		for _, call := range m.Calls {
+			m.noteLookup(call)
+		}
+		for _, subscript := range m.Subscripts {
+			if subscript.Ctx == ast.Load {
+				m.noteLookup(subscript)
+			}
+		}
+	}
+	return m.lookups
+}
+
+func (m *Module) noteLookup(e ast.Expr) {
+	if lookup, ok := m.LookupBy(e); ok {
+		lookup.Node = e
+		m.lookups = append(m.lookups, lookup)
+	}
 }
 
 // LookupBy describes what a call or subscript fetches by name, if it does.
@@ -65,7 +90,7 @@ func (m *Module) lookupCall(callee Value, call *ast.Call) (Lookup, bool) {
 		lookup = Lookup{Owner: m.Resolve(Argument(call, 0, "obj")), Name: Argument(call, 1, "attr")}
 	case callee.Name == "operator.getitem":
 		lookup = Lookup{Owner: m.Resolve(Argument(call, 0)), Name: Argument(call, 1), Item: true}
-	case callee.Name == "operator.attrgetter()" && callee.Node != nil:
+	case strings.HasSuffix(callee.Name, "()") && callee.Node != nil:
 		lookup = Lookup{Owner: m.Resolve(Argument(call, 0)), Name: Argument(callee.Node.(*ast.Call), 0)}
 	case method == "__getattribute__" && owner == "":
 		lookup = Lookup{Owner: m.unknown(""), Name: Argument(call, 0)}
@@ -183,8 +208,11 @@ func (m *Module) externalCall(callee Value, call *ast.Call) Values {
 		return m.Resolve(first)
 	case callee.Name == "typing.cast":
 		return m.Resolve(Argument(call, 1, "val"))
-	case callee.Name == "operator.attrgetter":
-		return m.single(Value{Kind: External, Name: "operator.attrgetter()", Node: call})
+	case callee.Name == "operator.attrgetter", callee.Name == "operator.methodcaller":
+		// The getter keeps the call that made it, whose argument is the name that it fetches.
+		return m.single(Value{Kind: External, Name: callee.Name + "()", Node: call})
+	case callee.Name == "builtins.super":
+		return m.super(call)
 	case method == "copy" && isNamespace(owner):
 		return m.single(external(owner))
 	case len(callee.Name) > longestPath:

@@ -136,6 +136,19 @@ func (m *Module) findMember(class *ast.ClassDef, name string, ofInstance bool) V
 	return values
 }
 
+// super returns the instances of its class's bases that a call to super stands for.
+func (m *Module) super(call *ast.Call) Values {
+	var values Values
+	if class := m.ScopeOf(call).class; class != nil {
+		for _, base := range class.Bases {
+			values = m.union(values, m.read(m.derive(derivedKey{kind: fromAnnotation, node: base}, func() *source {
+				return m.newSource(source{kind: fromAnnotation, expr: base})
+			})))
+		}
+	}
+	return values
+}
+
 // resultsOf returns what calling one of the program's functions may give.
 func (m *Module) resultsOf(function ast.Ast) Values {
 	if results := m.opened[function].results; results != nil {

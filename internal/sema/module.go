@@ -26,10 +26,17 @@ type Module struct {
 	Global *Scope
 
 	// The nodes that rules ask for most, in order of evaluation. [All] finds any other kind.
-	Calls      []*ast.Call
-	Attributes []*ast.Attribute
-	Functions  []*ast.FunctionDef
-	Classes    []*ast.ClassDef
+	Calls         []*ast.Call
+	Attributes    []*ast.Attribute
+	Functions     []*ast.FunctionDef
+	Classes       []*ast.ClassDef
+	Subscripts    []*ast.Subscript
+	Dicts         []*ast.Dict
+	ClassPatterns []*pyast.MatchClass
+	// Reads holds the names that are read.
+	Reads []*ast.Name
+	// Assignments holds each target of =, := and an annotated assignment with a value.
+	Assignments []Assignment
 	// Imports holds Import and ImportFrom statements.
 	Imports []ast.Stmt
 
@@ -47,9 +54,13 @@ type Module struct {
 	paths    map[string]string
 	callees  map[string]int
 	byCallee []callGroup
+	lookups  []Lookup
 	grouped  bool
 	memory   memory
 }
+
+// Assignment is one target, and what is assigned to it. Matching tuples are taken apart.
+type Assignment struct{ Target, Value ast.Expr }
 
 // fact is where one node stands.
 type fact struct {
@@ -98,7 +109,9 @@ func (m *Module) Release() {
 	clear(m.paths)
 	*m = Module{
 		Calls: m.Calls[:0], Attributes: m.Attributes[:0], Functions: m.Functions[:0], Classes: m.Classes[:0],
-		Imports: m.Imports[:0], facts: m.facts[:0], scopes: m.scopes[:0], opened: m.opened, regions: m.regions[:0],
+		Subscripts: m.Subscripts[:0], Dicts: m.Dicts[:0], ClassPatterns: m.ClassPatterns[:0], Reads: m.Reads[:0],
+		Assignments: m.Assignments[:0],
+		Imports:     m.Imports[:0], facts: m.facts[:0], scopes: m.scopes[:0], opened: m.opened, regions: m.regions[:0],
 		statementEnds: m.statementEnds[:0], callees: m.callees, paths: m.paths,
 		byCallee: m.byCallee[:0], memory: m.memory,
 		solver: solver{queue: m.queue[:0], results: m.results[:0]},

@@ -181,7 +181,7 @@ func (m *Module) elements(v Value) Values {
 	}
 	return m.read(m.derive(derivedKey{kind: fromIteration, node: v.Node}, func() *source {
 		var joined *source
-		if !is[*ast.Tuple](v.Node) {
+		if m.mayChange(v.Node) {
 			m.join(&joined, m.opaque(""))
 		}
 		for _, element := range Elements(v.Node) {
@@ -193,6 +193,17 @@ func (m *Module) elements(v Value) Values {
 		}
 		return joined
 	}))
+}
+
+// mayChange reports whether a container could gain elements: a tuple cannot, nor one that is only looped over.
+func (m *Module) mayChange(container ast.Ast) bool {
+	switch m.Parent(container).(type) {
+	case *ast.For:
+		return false
+	case *ast.ListComp, *ast.SetComp, *ast.DictComp, *ast.GeneratorExp:
+		return m.ScopeOf(container) == m.Inner(m.Parent(container))
+	}
+	return !is[*ast.Tuple](container)
 }
 
 // longestSearched bounds the containers in which one element is looked for; a longer one gives them all.

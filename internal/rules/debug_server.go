@@ -1,0 +1,80 @@
+package rules
+
+import (
+	"slices"
+
+	"github.com/go-python/gpython/ast"
+
+	"github.com/astgate/astgate/internal/sema"
+)
+
+var debugServer = &Rule{
+	ID: "debug-server", Group: "danger", Warning: true,
+	Summary: "A Flask app with its debugger on.",
+	Details: "It covers `app.run(debug=True)`, `app.debug = True` and `app.config[\"DEBUG\"] = True`, for Flask and what is " +
+		"built on it. An object that the snippet does not create counts if it is called `app`.",
+	Why: "The debugger's error page holds a Python console, so whoever can reach the port may run code.",
+	Bad: `from flask import Flask
+
+app = Flask(__name__)
+app.run(debug=True)
+`,
+	Good: `from flask import Flask
+
+app = Flask(__name__)
+app.run()
+`,
+	Fix:   "Leave debugging out of the code, and use `flask run --debug` while developing.",
+	CWE:   []int{489},
+	check: checkDebugServer,
+}
+
+var flaskApps = sema.Table{"flask.Flask()", "flask.app.Flask()", "Flask()", "flask_socketio.SocketIO()", "dash.Dash()", "flask.current_app"}
+
+func checkDebugServer(p *Pass) {
+	const debugPosition = 2
+	for _, call := range p.Calls {
+		method, ok := call.Func.(*ast.Attribute)
+		if ok && (method.Attr == "run" || method.Attr == "run_server") &&
+			p.surely(p.option(call, debugPosition, "debug"), true) && p.isFlaskApp(method.Value) && !startsWithApp(p, call) {
+			p.report(call, "Server run with debug=True")
+		}
+	}
+	for _, assignment := range p.Assignments {
+		if app := debugFlagOwner(assignment.Target); app != nil && p.surely(assignment.Value, true) && p.isFlaskApp(app) {
+			p.report(p.Statement(assignment.Target), "Flask's debugger turned on")
+		}
+	}
+}
+
+// startsWithApp tells socketio.run(app, host, port), whose third argument is not debug.
+func startsWithApp(p *Pass, call *ast.Call) bool {
+	return sema.Argument(call, -1, "debug") == nil && len(call.Args) > 0 && p.isFlaskApp(call.Args[0])
+}
+
+// debugFlagOwner returns the app of app.debug or app.config["DEBUG"], or nil.
+func debugFlagOwner(target ast.Expr) ast.Expr {
+	switch n := target.(type) {
+	case *ast.Attribute:
+		if n.Attr == "debug" {
+			return n.Value
+		}
+	case *ast.Subscript:
+		config, isAttribute := n.Value.(*ast.Attribute)
+		if key, isText := sema.Key(n).(*ast.Str); isAttribute && isText && config.Attr == "config" && key.S == "DEBUG" {
+			return config.Value
+		}
+	}
+	return nil
+}
+
+func (p *Pass) isFlaskApp(e ast.Expr) bool {
+	name := sema.LastName(e)
+	return slices.ContainsFunc(p.Resolve(e), func(v sema.Value) bool {
+		if v.Kind == sema.Instance {
+			return p.Attribute(e, "run").MayBe("flask.Flask().run")
+		}
+		madeElsewhere := isUnresolved(v) || v.IsNamed() && v.LastName() == name || v.LastName() == "create_app()"
+		return v.Kind == sema.External && flaskApps.Has(v.Name) || madeElsewhere && (name == "app" || name == "application")
+	})
+}

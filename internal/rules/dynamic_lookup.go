@@ -1,0 +1,60 @@
+package rules
+
+import (
+	"strings"
+
+	"github.com/astgate/astgate/internal/sema"
+)
+
+var dynamicLookup = &Rule{
+	ID: "dynamic-lookup", Group: "escape",
+	Summary: "A module or function fetched by a name that is chosen at run time.",
+	Details: "It fires on `__import__(x)`, `import_module(x)` and `sys.modules[x]`; on `getattr(m, x)`, `vars(m)[x]` and " +
+		"`m.__dict__[x]` where `m` is `builtins`, `os`, `sys`, `subprocess`, `importlib` or the program itself; and on " +
+		"reading `globals()[x]` or `vars()[x]`. Constant names are resolved instead, and `getattr` on other objects is left alone.",
+	Why: "The name could be `eval` or `os`, and then no allowlist or forbidden list has any say.",
+	Bad: `def run(command):
+    return globals()[command]()
+`,
+	Good: `COMMANDS = {"start": start, "stop": stop}
+
+def run(command):
+    return COMMANDS[command]()
+`,
+	Fix:   "Look the name up in a dictionary of the choices that you mean to offer.",
+	CWE:   []int{470},
+	check: checkDynamicLookup,
+}
+
+// sensitiveNamespaces are those in which some name leads to a forbidden function.
+var sensitiveNamespaces = sema.Table{
+	"builtins", "os", "posix", "nt", "sys", "subprocess", "importlib", "pty", "pexpect", "__main__",
+	"sys.modules", "builtins.locals()",
+}
+
+func checkDynamicLookup(p *Pass) {
+	for _, lookup := range p.Lookups() {
+		namespace := sensitiveAmong(lookup.Owner)
+		if namespace == "" || p.Resolve(lookup.Name).Only(sema.Text) {
+			continue
+		}
+		switch namespace {
+		case "sys.modules":
+			p.report(lookup.Node, "Module chosen at run time").Fix =
+				"Import the modules that you mean to offer by name, and choose among them with a dictionary."
+		case "__main__", "builtins.locals()":
+			p.report(lookup.Node, "Name chosen at run time among the program's own variables")
+		default:
+			p.report(lookup.Node, "Name chosen at run time in %s", namespace)
+		}
+	}
+}
+
+func sensitiveAmong(owners sema.Values) string {
+	for _, owner := range owners {
+		if name := strings.TrimSuffix(owner.Name, ".__dict__"); owner.Kind == sema.External && sensitiveNamespaces.Has(name) {
+			return name
+		}
+	}
+	return ""
+}

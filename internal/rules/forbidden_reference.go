@@ -1,0 +1,88 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/go-python/gpython/ast"
+
+	"github.com/astgate/astgate/frontend/pyast"
+	"github.com/astgate/astgate/internal/sema"
+)
+
+var forbiddenReference = &Rule{
+	ID: "forbidden-reference", Group: "escape",
+	Summary: "A forbidden function used as a value.",
+	Details: "It fires where one is assigned, passed, stored, returned, or used as a decorator or a default. " +
+		"An import alone is not a use, a direct call is `forbidden-call`, and the snippet's own `eval` is another function.",
+	Why: "Whatever receives the function can call it, with no call to see in the code.",
+	Bad: `values = list(map(eval, line.split(",")))
+`,
+	Good: `values = list(map(float, line.split(",")))
+`,
+	Fix:   "Pass a function that does only what is needed.",
+	CWE:   []int{78, 95},
+	check: checkForbiddenReference,
+}
+
+func checkForbiddenReference(p *Pass) {
+	isForbidden := func(v sema.Value) bool { return p.forbiddenName(v) != "" }
+	if len(p.mentionsOf(p.mayNameForbidden, isForbidden)) == 0 && len(p.ClassPatterns) == 0 {
+		return
+	}
+	// Once one is in play, any name may be an alias of it.
+	for _, e := range p.mentionsOf(func(string) bool { return true }, isForbidden) {
+		if p.isCallee(e) {
+			continue
+		}
+		values := p.Resolve(e)
+		value := values[slices.IndexFunc(values, isForbidden)]
+		finding := p.report(e, "Forbidden function used as a value: %s", p.forbiddenName(value))
+		if value.Forbidden() == "eval" {
+			finding.Fix = "Pass ast.literal_eval, int or float instead."
+		}
+	}
+}
+
+// forbiddenName returns the name to report a forbidden function by, or "". An unbound system or spawn may be plain data.
+func (p *Pass) forbiddenName(v sema.Value) string {
+	switch {
+	case v.Kind != sema.External || v.Unimported && !strings.Contains(v.Name, "."):
+		return ""
+	case v.Forbidden() != "" || p.ExtraForbidden.Has(v.Name):
+		return displayName(v.Name)
+	}
+	return ""
+}
+
+func (p *Pass) mayNameForbidden(name string) bool {
+	switch name {
+	case "eval", "exec", "system", "posix_spawn", "posix_spawnp":
+		return true
+	}
+	for _, path := range p.ExtraForbidden {
+		if strings.HasSuffix(path, name) {
+			return true
+		}
+	}
+	return strings.HasPrefix(name, "spawn")
+}
+
+// isCallee reports whether all that happens to an expression's value is that it is called.
+func (p *Pass) isCallee(e ast.Ast) bool {
+	for {
+		switch parent := p.Parent(e).(type) {
+		case *ast.Call:
+			return parent.Func == e
+		case *ast.IfExp, *ast.BoolOp, *pyast.Await:
+			e = parent
+		case *ast.Attribute:
+			if parent.Attr != "__call__" {
+				return false
+			}
+			e = parent
+		default:
+			return false
+		}
+	}
+}

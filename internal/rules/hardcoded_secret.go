@@ -1,0 +1,181 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/go-python/gpython/ast"
+
+	"github.com/astgate/astgate/internal/sema"
+)
+
+var hardcodedSecret = &Rule{
+	ID: "hardcoded-secret", Group: "danger", Warning: true,
+	Summary: "A string literal given to a name, key or argument that means a password, token, secret or API key.",
+	Details: "It leaves alone empty text, placeholders such as `\"your-api-key\"` and `\"<token>\"`, environment look-ups, " +
+		"names that mean something else (`token_type`, `sort_key`), and a lexer's or a language model's tokens. " +
+		"The message never repeats the value.",
+	Why: "Code is copied, logged and committed, and the secret goes wherever it does.",
+	Bad: `SMTP_PASSWORD = "fern-Walrus-7718"
+`,
+	Good: `import os
+
+SMTP_PASSWORD = os.environ["SMTP_PASSWORD"]
+`,
+	Fix:   "Read it from the environment or a secret store, and change it if it was real.",
+	CWE:   []int{798},
+	check: checkHardcodedSecret,
+}
+
+// logins take a user name and then a password.
+var logins = sema.Table{
+	"smtplib.SMTP().login", "smtplib.SMTP_SSL().login", "ftplib.FTP().login", "imaplib.IMAP4().login", "imaplib.IMAP4_SSL().login",
+	"requests.auth.HTTPBasicAuth", "requests.auth.HTTPDigestAuth", "httpx.BasicAuth", "aiohttp.BasicAuth",
+}
+
+func checkHardcodedSecret(p *Pass) {
+	for _, assignment := range p.Assignments {
+		name := sema.LastName(assignment.Target)
+		if item, ok := assignment.Target.(*ast.Subscript); ok {
+			name = literalText(sema.Key(item))
+		}
+		reportSecret(p, assignment.Target, name, assignment.Value)
+	}
+	for _, dict := range p.Dicts {
+		for i, key := range dict.Keys {
+			reportSecret(p, key, literalText(key), dict.Values[i])
+		}
+	}
+	for _, call := range p.Calls {
+		for _, keyword := range call.Keywords {
+			reportSecret(p, keyword, string(keyword.Arg), keyword.Value)
+		}
+	}
+	for _, call := range p.CallsTo(logins) {
+		if len(call.Args) > 1 {
+			reportSecret(p, call.Args[1], "password", call.Args[1])
+		}
+	}
+	for _, def := range p.Functions {
+		for parameter := range sema.Parameters(def.Args) {
+			reportSecret(p, parameter.Arg, string(parameter.Arg.Arg), parameter.Default)
+		}
+	}
+}
+
+func literalText(e ast.Expr) string {
+	switch n := e.(type) {
+	case *ast.Str:
+		return string(n.S)
+	case *ast.Bytes:
+		return string(n.S)
+	}
+	return ""
+}
+
+// reportSecret reports a value given to a name, from where the name stands to the value's end.
+func reportSecret(p *Pass, from ast.Ast, name string, value ast.Expr) {
+	const longestName = 64
+	if !mayMeanSecret(name) || len(name) > longestName {
+		return
+	}
+	words, text := splitWords(name), literalText(value)
+	if text != "" && meansSecret(words, text) && !isPlaceholder(words, text) {
+		span := p.File.Span(from)
+		span.End = p.File.Span(value).End
+		p.reportSpan(span, "Secret written in the code: %s", name)
+	}
+}
+
+var secretEndings = []string{"password", "passwd", "pwd", "pass", "passphrase", "secret", "token", "key"}
+
+// mayMeanSecret is the quick test that nearly every name fails.
+func mayMeanSecret(name string) bool {
+	name = strings.TrimRight(name, "_0123456789")
+	for _, ending := range secretEndings {
+		if at := len(name) - len(ending); at >= 0 && name[at]|0x20 == ending[0] && strings.EqualFold(name[at:], ending) {
+			return true
+		}
+	}
+	return false
+}
+
+var (
+	secretKeyKinds = []string{"api", "secret", "access", "private", "auth", "signing", "encryption", "license", "master", "subscription", "account", "consumer", "openai"}
+	// credentialTokenKinds make a token a credential, whatever it looks like.
+	credentialTokenKinds = []string{
+		"access", "auth", "api", "bearer", "refresh", "secret", "bot", "oauth", "jwt", "session", "admin", "private",
+		"github", "gitlab", "slack", "discord", "telegram", "hf",
+	}
+)
+
+func meansSecret(words []string, value string) bool {
+	last, kind := words[len(words)-1], ""
+	if len(words) > 1 {
+		kind = words[len(words)-2]
+	}
+	switch last {
+	case "password", "passwd", "passphrase", "secret", "apikey", "secretkey", "accesskey", "accesstoken", "authtoken":
+		return true
+	case "pwd":
+		return !strings.ContainsAny(value[:1], "/.~")
+	case "pass":
+		return slices.Contains([]string{"db", "user", "admin", "smtp", "mail", "email", "ftp", "ssh", "mysql", "root"}, kind)
+	case "key":
+		return slices.Contains(secretKeyKinds, kind)
+	case "token":
+		return slices.Contains(credentialTokenKinds, kind) || looksRandom(value)
+	}
+	return strings.HasSuffix(last, "password")
+}
+
+func looksRandom(text string) bool {
+	const shortest = 8
+	return len(text) >= shortest && !strings.ContainsAny(text, " <[") &&
+		strings.ContainsFunc(text, unicode.IsDigit) && strings.ContainsFunc(text, unicode.IsLetter)
+}
+
+var (
+	placeholderMarks = []string{"your", "xxx", "***", "...", "…", "placeholder", "changeme", "example", "${", "{{", "%s", "{}"}
+	placeholderWords = []string{"here", "insert", "enter", "replace", "change", "todo", "dummy", "fake", "sample", "redacted", "none", "null", "empty"}
+	// fillerWords say what a secret is without being one.
+	fillerWords = []string{"my", "a", "the", "some", "api", "key", "token", "secret", "password", "pass", "passwd", "pwd", "string", "str"}
+)
+
+// isPlaceholder reports whether text only stands for a secret, names one, or asks for one.
+func isPlaceholder(name []string, text string) bool {
+	text = strings.TrimSpace(text)
+	lower, words := strings.ToLower(text), splitWords(text)
+	switch {
+	case text == "", strings.ContainsAny(text[:1], "<[{") && strings.ContainsAny(text[len(text)-1:], ">]}"):
+		return true
+	case slices.ContainsFunc(placeholderMarks, func(mark string) bool { return strings.Contains(lower, mark) }),
+		slices.ContainsFunc(words, func(word string) bool { return slices.Contains(placeholderWords, word) }):
+		return true
+	case strings.ContainsFunc(text, func(r rune) bool { return unicode.IsLetter(r) && !unicode.Is(unicode.Latin, r) }):
+		// Prose in another script: an instruction that the lists above cannot read.
+		return true
+	case strings.ContainsFunc(text, unicode.IsDigit):
+		return false
+	}
+	isVariableName := text == strings.ToUpper(text) && len(words) > 1
+	isLabel := strings.HasSuffix(text, ":") || strings.Contains(text, " ") && slices.Contains(words, name[len(name)-1])
+	return isVariableName || isLabel || !slices.ContainsFunc(words, func(word string) bool {
+		return !slices.Contains(name, word) && !slices.Contains(fillerWords, word)
+	})
+}
+
+// splitWords splits snake_case, camelCase and kebab-case into lower-case words.
+func splitWords(text string) []string {
+	var spaced strings.Builder
+	previous := ' '
+	for _, r := range text {
+		if unicode.IsUpper(r) && unicode.IsLower(previous) {
+			spaced.WriteByte(' ')
+		}
+		spaced.WriteRune(unicode.ToLower(r))
+		previous = r
+	}
+	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) })
+}

@@ -1,0 +1,162 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/go-python/gpython/ast"
+
+	"github.com/astgate/astgate/frontend/pyast"
+	"github.com/astgate/astgate/internal/sema"
+)
+
+var shellCommand = &Rule{
+	ID: "shell-command", Group: "danger",
+	Summary: "A call that runs a shell or replaces the process.",
+	Details: "It fires on `subprocess` with a `shell=` that is not known to be false, on an argument list whose program is a " +
+		"shell (also behind `sudo` or `env`), and on `getoutput`, `os.popen`, `os.exec*` and `asyncio.create_subprocess_shell`. " +
+		"An argument list with no shell is left alone, and `os.system` is `forbidden-call`.",
+	Why: "A shell gives meaning to `;`, `|` and `$(…)`, so any value in the command can add commands of its own.",
+	Bad: `import subprocess
+
+subprocess.run(f"wc -l {path}", shell=True)
+`,
+	Good: `import subprocess
+
+subprocess.run(["wc", "-l", path], check=True)
+`,
+	Fix:   "Use subprocess.run with the program and its arguments as a list, and no shell.",
+	CWE:   []int{78},
+	check: checkShellCommand,
+}
+
+var (
+	shellRunners = sema.Table{
+		"subprocess.getoutput", "subprocess.getstatusoutput", "os.popen*", "platform.popen", "commands.getoutput",
+		"commands.getstatusoutput", "asyncio.create_subprocess_shell", "asyncio.subprocess.create_subprocess_shell",
+		"*loop().subprocess_shell", "*get_ipython().system", "*get_ipython().getoutput", "invoke.run", "invoke.sudo",
+	}
+	processReplacers = sema.Table{"os.exec*", "posix.exec*", "nt.exec*"}
+	// programStarters take the program and its arguments as one list, and programExecutors one by one.
+	programStarters = sema.Table{
+		"subprocess.run", "subprocess.call", "subprocess.check_call", "subprocess.check_output", "subprocess.Popen",
+		"psutil.Popen", "pexpect.run",
+	}
+	programExecutors = sema.Table{"asyncio.create_subprocess_exec", "asyncio.subprocess.create_subprocess_exec"}
+
+	shellPrograms = []string{"sh", "bash", "dash", "ash", "zsh", "ksh", "csh", "tcsh", "fish", "cmd", "powershell", "pwsh"}
+	// launchers run the program named among their arguments.
+	launchers = []string{"sudo", "doas", "env", "nohup", "nice", "timeout", "setsid", "xargs", "busybox", "wsl"}
+)
+
+func checkShellCommand(p *Pass) {
+	const shellPosition = 8
+	for _, run := range p.invocations(shellRunners) {
+		p.report(run.at, "Shell command run by %s", run.path)
+	}
+	for _, run := range p.invocations(processReplacers) {
+		p.report(run.at, "Process replaced by %s", run.path).Fix = "Run the program as a child, with subprocess.run and a list of arguments."
+	}
+	for _, run := range p.invocations(programStarters) {
+		if shell := p.option(run.call, shellPosition, "shell"); shell != nil && !p.surely(shell, false) {
+			p.report(run.at, "Shell command run by %s with shell=%s", run.path, p.brief(shell))
+		} else {
+			reportShellProgram(p, run, slices.Concat(p.commandWords(p.option(run.call, 2, "executable")), p.commandWords(p.option(run.call, 0, "args"))))
+		}
+	}
+	for _, run := range p.invocations(programExecutors) {
+		reportShellProgram(p, run, p.wordsOf(run.call.Args))
+	}
+}
+
+// brief spells an expression for a message, if it is a name or a constant.
+func (p *Pass) brief(e ast.Expr) string {
+	const longest = 30
+	if text := p.File.Text(e); len(text) <= longest && (sema.Root(e) != nil || isNode[*ast.NameConstant](e) || isNode[*ast.Num](e)) {
+		return text
+	}
+	return "…"
+}
+
+func reportShellProgram(p *Pass, run invocation, words []word) {
+	for i, candidates := range words {
+		if shell := programAmong(candidates, shellPrograms); shell != "" {
+			p.report(run.at, "Shell %s started by %s", shell, run.path).Fix = "Start the program itself, with its arguments as a list."
+			return
+		}
+		if i == 0 && programAmong(candidates, launchers) == "" {
+			return
+		}
+	}
+}
+
+func programAmong(candidates word, programs []string) string {
+	for _, path := range candidates {
+		name := strings.TrimSuffix(strings.ToLower(path[strings.LastIndexAny(path, `/\`)+1:]), ".exe")
+		if slices.Contains(programs, name) {
+			return name
+		}
+	}
+	return ""
+}
+
+// word holds the constants that one word of a command may be.
+type word []string
+
+// leadingWords is how much of a command is read to find its program.
+const leadingWords = 6
+
+// commandWords returns the first words of a command: a list, a sum that starts with one, or text that is split.
+func (p *Pass) commandWords(command ast.Expr) []word {
+	switch n := command.(type) {
+	case *ast.BinOp:
+		return p.commandWords(n.Left)
+	case *ast.Starred:
+		return p.commandWords(n.Value)
+	case *ast.Call:
+		if p.Resolve(n.Func).MayBe("shlex.split") {
+			return p.commandWords(sema.Argument(n, 0, "s"))
+		}
+		if method, ok := n.Func.(*ast.Attribute); ok && method.Attr == "split" {
+			return p.commandWords(method.Value)
+		}
+	case *pyast.JoinedStr:
+		return p.commandWords(n.Values[0])
+	}
+	var words []word
+	for _, value := range p.Resolve(command) {
+		these := p.wordsOf(sema.Elements(value.Node))
+		if value.Kind == sema.Text {
+			for field := range strings.FieldsSeq(value.Name) {
+				if these = append(these, word{field}); len(these) == leadingWords {
+					break
+				}
+			}
+		}
+		for i, candidates := range these {
+			if i == len(words) {
+				words = append(words, nil)
+			}
+			words[i] = append(words[i], candidates...)
+		}
+	}
+	return words
+}
+
+func (p *Pass) wordsOf(elements []ast.Expr) []word {
+	var words []word
+	for _, element := range elements[:min(len(elements), leadingWords)] {
+		if which, ok := element.(*ast.Call); ok && p.Resolve(which.Func).MayBe("shutil.which") {
+			element = sema.Argument(which, 0, "cmd")
+		}
+		if starred, ok := element.(*ast.Starred); ok {
+			for _, value := range p.Resolve(starred.Value) {
+				if inner := sema.Elements(value.Node); len(inner) > 0 {
+					element = inner[0]
+				}
+			}
+		}
+		words = append(words, p.Resolve(element).Texts())
+	}
+	return words
+}
