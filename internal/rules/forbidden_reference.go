@@ -27,11 +27,7 @@ var forbiddenReference = &Rule{
 
 func checkForbiddenReference(p *Pass) {
 	isForbidden := func(v sema.Value) bool { return p.forbiddenName(v) != "" }
-	if len(p.mentionsOf(p.mayNameForbidden, isForbidden)) == 0 && len(p.ClassPatterns) == 0 {
-		return
-	}
-	// Once one is in play, any name may be an alias of it.
-	for _, e := range p.mentionsOf(func(string) bool { return true }, isForbidden) {
+	for _, e := range p.mentionsOf(p.mayNameForbidden, isForbidden) {
 		if p.isCallee(e) {
 			continue
 		}

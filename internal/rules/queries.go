@@ -2,6 +2,7 @@ package rules
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/go-python/gpython/ast"
 
@@ -78,8 +79,9 @@ func (p *Pass) surely(e ast.Expr, truth bool) bool {
 	return known && actual == truth
 }
 
-// mentionsOf lists the reads that name a matching value outright: by its own last name, which
-// named tests cheaply, by the name that it is imported as, or by a constant look-up.
+// mentionsOf lists the reads that name a matching value outright: by its own last name, which named
+// tests cheaply, by a name that an import or a pattern gives it, or by a constant look-up.
+// A variable that is assigned one of these is not another mention.
 func (p *Pass) mentionsOf(named func(string) bool, matches func(sema.Value) bool) []ast.Expr {
 	var found []ast.Expr
 	consider := func(e ast.Expr) {
@@ -87,14 +89,18 @@ func (p *Pass) mentionsOf(named func(string) bool, matches func(sema.Value) bool
 			found = append(found, e)
 		}
 	}
-	renamed := p.importedAs(named)
+	renamed := p.renamings(named)
+	mayName := func(name ast.Identifier) bool {
+		// A private name may be the mangled form of any other.
+		return named(string(name)) || len(renamed) > 0 && (renamed[name] || strings.HasPrefix(string(name), "__"))
+	}
 	for _, name := range p.Reads {
-		if named(string(name.Id)) || len(renamed) > 0 && renamed[name.Id] {
+		if mayName(name.Id) {
 			consider(name)
 		}
 	}
 	for _, attribute := range p.Attributes {
-		if attribute.Ctx == ast.Load && named(string(attribute.Attr)) {
+		if attribute.Ctx == ast.Load && mayName(attribute.Attr) {
 			consider(attribute)
 		}
 	}
@@ -104,19 +110,19 @@ func (p *Pass) mentionsOf(named func(string) bool, matches func(sema.Value) bool
 	return found
 }
 
-func (p *Pass) importedAs(named func(string) bool) map[ast.Identifier]bool {
-	var renamed map[ast.Identifier]bool
+func (p *Pass) renamings(named func(string) bool) map[ast.Identifier]bool {
+	renamed := map[ast.Identifier]bool{}
 	for _, statement := range p.Imports {
 		if from, ok := statement.(*ast.ImportFrom); ok {
 			for _, alias := range from.Names {
 				if alias.AsName != "" && named(string(alias.Name)) {
-					if renamed == nil {
-						renamed = map[ast.Identifier]bool{}
-					}
 					renamed[alias.AsName] = true
 				}
 			}
 		}
+	}
+	for _, capture := range p.Captures {
+		renamed[capture.Name] = true
 	}
 	return renamed
 }

@@ -134,7 +134,9 @@ func (c *collector) pattern(pattern pyast.Pattern, parent int32, subject *source
 		if p.Pattern != nil {
 			c.pattern(p.Pattern, id, subject)
 		}
-		c.bind(p.Name, p, subject)
+		if c.bind(p.Name, p, subject) != nil {
+			c.Captures = append(c.Captures, p)
+		}
 	case *pyast.MatchStar:
 		c.bind(p.Name, p, c.opaque(p.Name))
 	case *pyast.MatchOr:
