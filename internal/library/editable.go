@@ -5,8 +5,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/go-python/gpython/ast"
-
 	"github.com/astgate/astgate/internal/sema"
 )
 
@@ -49,7 +47,7 @@ func editableModules(sitePackages []string) []string {
 	var names []string
 	for _, file := range filesIn(sitePackages, "__editable__", "_finder.py") {
 		analyze(file, func(m *sema.Module) {
-			for dict := range sema.All[*ast.Dict](m) {
+			for _, dict := range m.Dicts {
 				for _, key := range dict.Keys {
 					for _, name := range m.Resolve(key).Texts() {
 						names = append(names, sema.TopLevel(name))

@@ -137,7 +137,13 @@ func (l *Library) Member(owner Thing, name string) Thing {
 	if known, ok := owner.space.(standard); ok {
 		return known.member(nil, name)
 	}
-	return l.newQuery().member(owner, name)
+	if owner.space != nil {
+		return l.newQuery().member(owner, name)
+	}
+	if sometimes, ok := stdlib.Module(owner.Module); ok {
+		return Thing{Exists: true, Module: standard{sometimes}.member(nil, name).Module}
+	}
+	return unknown
 }
 
 // Follow returns what an absolute dotted path leads to.

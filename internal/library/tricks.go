@@ -25,7 +25,7 @@ func (r *reader) readTricks() {
 			r.readImportTrick(attribute)
 		}
 	}
-	for name := range sema.All[*ast.Name](r.Module) {
+	for _, name := range r.Reads {
 		switch name.Id {
 		case "modules", "meta_path":
 			r.readImportTrick(name)

@@ -1,5 +1,13 @@
 package rules
 
+import (
+	"fmt"
+
+	"github.com/astgate/astgate/internal/contract"
+	"github.com/astgate/astgate/internal/layers"
+	"github.com/astgate/astgate/internal/library"
+)
+
 // CodebaseOptions names the code around a snippet, as the policy gives it.
 type CodebaseOptions struct {
 	Project, SitePackages []string
@@ -11,15 +19,32 @@ type CodebaseOptions struct {
 }
 
 // Layer is one layer of an architecture, as the policy gives it.
-type Layer struct {
-	Name      string
-	Paths     []string
-	MayImport []string
-	Pure      bool
-}
+type Layer = layers.Spec
 
 // Codebase is the code around a snippet. It is safe for concurrent use.
-type Codebase struct{}
+type Codebase struct {
+	library      *library.Library
+	architecture *layers.Map
+	// contract is nil unless the policy names one.
+	contract *contract.Stub
+}
 
 // OpenCodebase prepares a codebase, or says what is wrong with its settings.
-func OpenCodebase(CodebaseOptions) (*Codebase, error) { return &Codebase{}, nil }
+func OpenCodebase(options CodebaseOptions) (*Codebase, error) {
+	var c Codebase
+	var err error
+	if c.library, err = library.Open(options.Project, options.SitePackages); err != nil {
+		return nil, err
+	}
+	if c.architecture, err = layers.New(options.Root, options.Layers); err != nil {
+		return nil, err
+	}
+	if options.Contract != "" {
+		if c.contract, err = contract.Load(options.Contract); err != nil {
+			return nil, fmt.Errorf("contract: %w", err)
+		}
+	}
+	return &c, nil
+}
+
+func (c *Codebase) hasLayers() bool { return len(c.architecture.Layers) > 0 }

@@ -1,3 +1,3 @@
 package rules
 
-var apiRules = []*Rule{}
+var apiRules = []*Rule{unknownAttribute, unknownModule}

@@ -1,3 +1,3 @@
 package rules
 
-var escapeRules = []*Rule{forbiddenReference, dynamicLookup, introspection, unresolvedCall, hiddenText}
+var escapeRules = []*Rule{forbiddenReference, dynamicLookup, introspection, indirectImport, unresolvedCall, hiddenText}

@@ -5,6 +5,7 @@
 package stdlib
 
 import (
+	"cmp"
 	"iter"
 	"strings"
 )
@@ -66,17 +67,26 @@ func (m Member) Namespace() (Namespace, bool) {
 func (m Member) ModuleName() string { return Namespace{key: m.target}.ModuleName() }
 
 // Member looks an attribute up, in a class's ancestors too. It returns false only if no version has it.
-func (n Namespace) Member(name string) (Member, bool) {
+func (n Namespace) Member(name string) (member Member, found bool) {
 	for holder := range n.holders() {
-		if notes, ok := holder.notes(name); ok {
-			notes = strings.TrimLeft(notes, alwaysExported+sometimesExported)
-			if notes == "" {
-				return Member{}, true
-			}
-			return Member{target: notes[1:], certain: notes[0] != sometimesTarget}, true
+		notes, ok := holder.notes(name)
+		if !ok {
+			continue
 		}
+		var this Member
+		if notes = strings.TrimLeft(notes, alwaysExported+sometimesExported); notes != "" {
+			this = Member{target: notes[1:], certain: notes[0] != sometimesTarget}
+		}
+		if holder.key == n.key {
+			return this, true
+		}
+		// The order of a class's ancestors differs between versions, so none of them overrides another.
+		if found && this != member {
+			this = Member{target: cmp.Or(member.ModuleName(), this.ModuleName())}
+		}
+		member, found = this, true
 	}
-	return Member{}, n.mayLeaveOut(name)
+	return member, found || n.mayLeaveOut(name)
 }
 
 // mayLeaveOut reports whether name could exist although the index does not list it.

@@ -1,0 +1,205 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/go-python/gpython/ast"
+
+	"github.com/astgate/astgate/internal/library"
+	"github.com/astgate/astgate/internal/sema"
+	"github.com/astgate/astgate/internal/stdlib"
+)
+
+var indirectImport = &Rule{
+	ID: "indirect-import", Group: "escape",
+	Summary: "A standard module outside the allowlist, used without importing it.",
+	Details: "It fires on a module reached through an allowed one (`random._os`, `from json import codecs`, " +
+		"`sys.modules[\"os\"]`), on the rest of a package when only a submodule is allowed (`os.remove` after " +
+		"`import os.path`), and on `os`, `sys`, `subprocess`, `shutil` or `socket` used with no import at all. " +
+		"It leaves alone what is allowed anyway, and an allowed package's own submodules.",
+	Why: "Modules keep what they import as attributes, so an allowlist that looks only at import statements is easy to walk round.",
+	Bad: `import random
+
+token = random._os.urandom(16).hex()
+`,
+	Good: `import secrets
+
+token = secrets.token_hex(16)
+`,
+	Fix:   "Do without the module, or import it openly and allow it with --allow.",
+	CWE:   []int{829},
+	check: checkIndirectImport,
+}
+
+// oftenPreloaded are the modules with power that a host is likely to have put in the snippet's globals.
+var oftenPreloaded = []string{"os", "sys", "subprocess", "shutil", "socket"}
+
+type indirectImports struct{ *libraryUses }
+
+func checkIndirectImport(p *Pass) {
+	c := indirectImports{shared(p, usesOfLibrary)}
+	for _, a := range c.notable {
+		c.checkAccess(a)
+	}
+	for _, lookup := range p.Lookups() {
+		c.checkFetch(lookup)
+	}
+	var parents, stars []string
+	for use := range importsOf(p) {
+		if !p.Allowlist.Allows(use.module) {
+			continue
+		}
+		c.checkNames(use)
+		if top := sema.TopLevel(use.module); top != use.module && stdlib.IsModule(top) && !slices.Contains(parents, top) {
+			parents = append(parents, top)
+		}
+		if _, isStandard := stdlib.Module(use.module); isStandard && len(use.names) == 1 && use.names[0].Name == "*" && !slices.Contains(stars, use.module) {
+			stars = append(stars, use.module)
+		}
+	}
+	for _, name := range p.Reads {
+		c.checkName(name, parents, stars)
+	}
+}
+
+// usable reports whether a module is allowed, or is inside a package that is.
+func (c indirectImports) usable(module string) bool {
+	for ; module != ""; module, _ = library.SplitLast(module) {
+		if c.Allowlist.Allows(module) {
+			return true
+		}
+	}
+	return false
+}
+
+// barred reports whether a module is a standard one that may not be used.
+func (c indirectImports) barred(module string) bool {
+	return module != "" && !c.usable(module) && stdlib.IsModule(sema.TopLevel(module))
+}
+
+func (c indirectImports) checkAccess(a access) {
+	for _, owner := range a.owners {
+		if owner.Kind != sema.External {
+			continue
+		}
+		if found := c.member(owner.Name, a.name); c.barred(found.Module) && c.usable(found.home) {
+			if module, _ := c.inward(a.node, found.Module, c.usable); module != "" {
+				c.reportThrough(a.node, module, found.home)
+			}
+			return
+		}
+	}
+}
+
+func (c indirectImports) checkNames(use importUse) {
+	if len(use.names) == 0 {
+		return
+	}
+	source, _ := c.Codebase.library.Import(use.module)
+	for _, alias := range use.names {
+		if module := c.Codebase.library.Member(source, string(alias.Name)).Module; c.barred(module) {
+			c.reportThrough(alias, module, use.module)
+		}
+	}
+}
+
+// checkFetch covers sys.modules["os"], globals()["os"], and __import__("os.path"), which gives os.
+func (c indirectImports) checkFetch(lookup sema.Lookup) {
+	if lookup.Imports && !slices.ContainsFunc(c.Resolve(lookup.Name).Texts(), c.Allowlist.Allows) ||
+		!lookup.Imports && lookup.Owner.MayBe("sys.modules") && !c.usable("sys") {
+		return // import-allowlist has it
+	}
+	if !lookup.Owner.MayBe("sys.modules", "__main__.__dict__", "builtins.locals()") {
+		return
+	}
+	for _, value := range c.Resolve(lookup.Node) {
+		if _, isModule := stdlib.Module(value.Name); isModule && value.Kind == sema.External && value.Name != "builtins" {
+			if c.checkOpenUse(lookup.Node, value.Name, "is fetched by name") {
+				return
+			}
+		}
+	}
+}
+
+// checkName covers the modules that a name holds with no import of its own. parents are the packages
+// that an allowed `import a.b` binds, and stars the modules that are star-imported.
+func (c indirectImports) checkName(name *ast.Name, parents, stars []string) {
+	id := string(name.Id)
+	for _, star := range stars {
+		exported, known := stdlib.StarExports(star, id)
+		if module := c.member(star, id).Module; (exported || !known) && c.barred(module) && c.Variable(name) == nil {
+			c.reportThrough(name, module, star)
+			return
+		}
+	}
+	if !slices.Contains(oftenPreloaded, id) && !slices.Contains(parents, id) {
+		return
+	}
+	for _, value := range c.Resolve(name) {
+		switch {
+		case value.Kind != sema.External || value.Name != id:
+		case !value.Unimported && slices.Contains(parents, id):
+			c.checkOpenUse(name, id, "comes along with the import of an allowed submodule")
+			return
+		case value.Unimported && slices.Contains(oftenPreloaded, id) && !c.takesForeignAttribute(name):
+			c.checkOpenUse(name, id, "is used with no import")
+			return
+		}
+	}
+}
+
+// takesForeignAttribute tells a variable that is named like a module, as in socket.send(data), from the module.
+func (c indirectImports) takesForeignAttribute(name *ast.Name) bool {
+	attribute, ok := c.Parent(name).(*ast.Attribute)
+	return ok && attribute.Ctx == ast.Load && !c.member(string(name.Id), string(attribute.Attr)).Exists
+}
+
+// checkOpenUse reports e, which gives a module, unless that is usable or is imported for import-allowlist to see.
+func (c indirectImports) checkOpenUse(e ast.Expr, module, how string) bool {
+	module, end := c.inward(e, module, func(module string) bool { return c.imported[module] || c.usable(module) })
+	if module != "" {
+		c.report(end, "Indirect import: %s %s", module, how).Fix = indirectImportFix(module)
+	}
+	return module != ""
+}
+
+// inward follows e, which gives a module, into the submodules that are taken from it on the spot. It returns
+// the innermost one and the expression that uses it, or "" if one on the way is accepted.
+func (c indirectImports) inward(e ast.Ast, module string, accepted func(string) bool) (string, ast.Ast) {
+	for !accepted(module) {
+		outer, name := c.takenFrom(e)
+		if outer == nil {
+			return module, e
+		}
+		inner := c.member(module, name).Module
+		if !strings.HasPrefix(inner, module+".") {
+			return module, outer
+		}
+		e, module = outer, inner
+	}
+	return "", nil
+}
+
+// takenFrom returns the expression around e that takes one of its attributes, and the attribute's name.
+func (c indirectImports) takenFrom(e ast.Ast) (ast.Expr, string) {
+	switch outer := c.Parent(e).(type) {
+	case *ast.Attribute:
+		return outer, string(outer.Attr)
+	case *ast.Call:
+		if len(outer.Args) == 2 && outer.Args[0] == e && c.Resolve(outer.Func).MayBe("builtins.getattr") {
+			if names := c.Resolve(outer.Args[1]); len(names) == 1 && names.Only(sema.Text) {
+				return outer, names[0].Name
+			}
+		}
+	}
+	return nil, ""
+}
+
+func (c indirectImports) reportThrough(node ast.Ast, module, through string) {
+	c.report(node, "Indirect import: %s is reached through %s", module, through).Fix = indirectImportFix(module)
+}
+
+func indirectImportFix(module string) string {
+	return "Do without " + module + ", or import it openly and allow it with --allow " + module + "."
+}

@@ -1,0 +1,179 @@
+package rules
+
+import (
+	"iter"
+	"strings"
+
+	"github.com/go-python/gpython/ast"
+
+	"github.com/astgate/astgate/frontend/pyast"
+	"github.com/astgate/astgate/internal/library"
+	"github.com/astgate/astgate/internal/sema"
+)
+
+// libraryUses holds a program's imports and attributes against the library.
+type libraryUses struct {
+	*Pass
+	// notable are the accesses that find a module or nothing. Rules have no interest in the others.
+	notable []access
+	// imported holds each module that the program imports, by its absolute name.
+	imported map[string]bool
+	members  map[memberKey]member
+}
+
+// access is a place where the program takes an attribute by a constant name.
+type access struct {
+	node   ast.Ast
+	owners sema.Values
+	name   string
+}
+
+type memberKey struct{ owner, name string }
+
+// member is what a path leads to.
+type member struct {
+	library.Thing
+	// home is the last module on the way there.
+	home string
+}
+
+func usesOfLibrary(p *Pass) *libraryUses {
+	u := &libraryUses{Pass: p, imported: map[string]bool{}, members: map[memberKey]member{}}
+	for use := range importsOf(p) {
+		if module, ok := u.absolute(use.module); ok {
+			u.imported[module] = true
+		}
+	}
+	for _, attribute := range p.Attributes {
+		u.add(access{attribute, p.Resolve(attribute.Value), string(attribute.Attr)})
+	}
+	for _, lookup := range p.Lookups() {
+		u.addLookup(lookup)
+	}
+	for _, pattern := range p.ClassPatterns {
+		u.addPattern(pattern)
+	}
+	return u
+}
+
+// addPattern notes the attributes that a class pattern takes from the subject of its match.
+func (u *libraryUses) addPattern(pattern *pyast.MatchClass) {
+	outer := u.Parent(pattern)
+	for isNode[*pyast.MatchOr](outer) || isNode[*pyast.MatchAs](outer) || isNode[*pyast.MatchCase](outer) {
+		outer = u.Parent(outer)
+	}
+	if match, ok := outer.(*pyast.Match); ok {
+		for _, name := range pattern.KwdAttrs {
+			u.add(access{pattern, u.Resolve(match.Subject), string(name)})
+		}
+	}
+}
+
+func (u *libraryUses) addLookup(lookup sema.Lookup) {
+	for _, name := range u.Resolve(lookup.Name).Texts() {
+		for _, owner := range lookup.Owner {
+			var isDict bool
+			if owner.Name, isDict = strings.CutSuffix(owner.Name, ".__dict__"); isDict != lookup.Item {
+				continue
+			}
+			// attrgetter takes a dotted name.
+			for part := range strings.SplitSeq(name, ".") {
+				if !u.add(access{lookup.Node, sema.Values{owner}, part}) {
+					break
+				}
+				owner.Name += "." + part
+			}
+		}
+	}
+}
+
+// add notes an access if it is notable, and reports whether it finds a module or a class.
+func (u *libraryUses) add(a access) (findsNamespace bool) {
+	for _, owner := range a.owners {
+		if owner.Kind != sema.External {
+			continue
+		}
+		found := u.member(owner.Name, a.name)
+		if !found.Exists || found.Module != "" {
+			u.notable = append(u.notable, a)
+			return found.IsNamespace()
+		}
+		findsNamespace = findsNamespace || found.IsNamespace()
+	}
+	return findsNamespace
+}
+
+// member looks a name up in what an external path leads to.
+func (u *libraryUses) member(owner, name string) member {
+	if strings.HasSuffix(owner, ")") {
+		return member{Thing: library.Thing{Exists: true}}
+	}
+	key := memberKey{owner, name}
+	found, ok := u.members[key]
+	if !ok {
+		if owner == "" {
+			found.Thing, _ = u.Codebase.library.Import(name)
+		} else {
+			holder := u.at(owner)
+			if found.home = holder.Module; found.home == "" {
+				found.home = holder.home
+			}
+			found.Thing = u.Codebase.library.Member(holder.Thing, name)
+		}
+		u.members[key] = found
+	}
+	return found
+}
+
+// at returns what an external path leads to.
+func (u *libraryUses) at(path string) member {
+	path, ok := u.absolute(path)
+	if !ok {
+		return member{Thing: library.Thing{Exists: true}}
+	}
+	return u.member(library.SplitLast(path))
+}
+
+// absolute resolves a relative path, which takes a snippet that stands in the project.
+func (u *libraryUses) absolute(path string) (string, bool) {
+	if !strings.HasPrefix(path, ".") {
+		return path, path != ""
+	}
+	place, placed := u.Codebase.library.PlaceOf(u.Path)
+	path, ok := library.Absolute(path, place.Package)
+	return path, ok && placed && path != ""
+}
+
+// importUse is the import of one module.
+type importUse struct {
+	// node is the Alias of an import statement, an ImportFrom, or a Call.
+	node ast.Ast
+	// module starts with dots if the import is relative.
+	module string
+	// names are what an ImportFrom takes.
+	names []*ast.Alias
+}
+
+var importingFunctions = sema.Table{"*__import__", "*import_module"}
+
+// importsOf yields a program's import statements, then its calls that import a constant name.
+func importsOf(p *Pass) iter.Seq[importUse] {
+	return func(yield func(importUse) bool) {
+		more := true
+		for _, statement := range p.Imports {
+			switch n := statement.(type) {
+			case *ast.Import:
+				for _, alias := range n.Names {
+					more = more && yield(importUse{node: alias, module: string(alias.Name)})
+				}
+			case *ast.ImportFrom:
+				more = more && yield(importUse{node: n, module: sema.FromModule(n), names: n.Names})
+			}
+		}
+		for _, call := range p.CallsTo(importingFunctions) {
+			for _, module := range p.Imported(call.Call) {
+				more = more && yield(importUse{node: call.Call, module: module})
+			}
+		}
+	}
+}
