@@ -148,6 +148,9 @@ func isPlaceholder(name []string, text string) bool {
 	text = strings.TrimSpace(text)
 	lower, words := strings.ToLower(text), splitWords(text)
 	switch {
+	case strings.Contains(text, "\n"):
+		// A document, not a secret, unless it is a key.
+		return !strings.Contains(text, "PRIVATE KEY") || strings.Contains(text, "...")
 	case text == "", strings.ContainsAny(text[:1], "<[{") && strings.ContainsAny(text[len(text)-1:], ">]}"):
 		return true
 	case slices.ContainsFunc(placeholderMarks, func(mark string) bool { return strings.Contains(lower, mark) }),

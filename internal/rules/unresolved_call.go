@@ -53,7 +53,10 @@ func firstArgument(call *ast.Call) ast.Expr {
 }
 
 func (p *Pass) mayBeText(e ast.Expr) bool {
-	switch e.(type) {
+	switch n := e.(type) {
+	case *ast.BinOp:
+		// A sum that starts with a list is a list.
+		return p.mayBeText(n.Left) || n.Op != ast.Add && p.mayBeText(n.Right)
 	case nil, *ast.ListComp, *ast.SetComp, *ast.DictComp, *ast.GeneratorExp, *ast.Compare, *ast.UnaryOp:
 		return false
 	}
