@@ -30,15 +30,20 @@ func Load(path string) (*Set, error) {
 	if err != nil {
 		return nil, err
 	}
-	return setOf(path, entries), nil
+	set := Empty(path)
+	set.reasons = make(map[Key]string, len(entries))
+	for _, entry := range entries {
+		set.reasons[entry.Key] = entry.Reason
+	}
+	return set, nil
 }
 
 // Save makes changes to what the file holds at this moment, so that other processes' entries
-// stay, and returns the outcome. It creates a missing file and never touches a damaged one.
-func Save(path string, changes []Change) (*Set, error) {
-	var entries []Entry
-	err := safefile.Update(path, func(old []byte) (data []byte, err error) {
-		if entries, err = decode(path, old); err != nil {
+// stay. It creates a missing file and never touches a damaged one.
+func Save(path string, changes []Change) error {
+	return safefile.Update(path, func(old []byte) ([]byte, error) {
+		entries, err := decode(path, old)
+		if err != nil {
 			return nil, err
 		}
 		for _, change := range changes {
@@ -53,19 +58,6 @@ func Save(path string, changes []Change) (*Set, error) {
 		}
 		return encode(entries)
 	})
-	if err != nil {
-		return nil, err
-	}
-	return setOf(path, entries), nil
-}
-
-func setOf(path string, entries []Entry) *Set {
-	set := Empty(path)
-	set.reasons = make(map[Key]string, len(entries))
-	for _, entry := range entries {
-		set.reasons[entry.Key] = entry.Reason
-	}
-	return set
 }
 
 func encode(entries []Entry) ([]byte, error) {

@@ -37,8 +37,7 @@ func firstFinding(file, path, text string) Entry {
 
 func waive(t *testing.T, file, path, text string) *Set {
 	t.Helper()
-	_, err := Save(file, []Change{{Entry: firstFinding(file, path, text)}})
-	require.NoError(t, err)
+	require.NoError(t, Save(file, []Change{{Entry: firstFinding(file, path, text)}}))
 	set, err := Load(file)
 	require.NoError(t, err)
 	return set
@@ -117,12 +116,12 @@ func TestSaveKeepsOthersEntries(t *testing.T) {
 	var reviewers sync.WaitGroup
 	for i := range 10 {
 		reviewers.Go(func() {
-			_, err := Save(file, []Change{{Entry: entry(i)}})
-			assert.NoError(t, err)
+			assert.NoError(t, Save(file, []Change{{Entry: entry(i)}}))
 		})
 	}
 	reviewers.Wait()
-	set, err := Save(file, []Change{{Entry: entry(3), Remove: true}})
+	require.NoError(t, Save(file, []Change{{Entry: entry(3), Remove: true}}))
+	set, err := Load(file)
 	require.NoError(t, err)
 	assert.Len(t, set.reasons, 9)
 	assert.Empty(t, set.Reason(entry(3).Key))
@@ -145,7 +144,7 @@ func TestADamagedFileIsReportedAndKept(t *testing.T) {
 		require.NoError(t, os.WriteFile(file, []byte(content), 0o600))
 		_, err := Load(file)
 		require.ErrorContains(t, err, want)
-		_, err = Save(file, []Change{{Entry: firstFinding(file, "a.py", "eval(x)")}})
+		err = Save(file, []Change{{Entry: firstFinding(file, "a.py", "eval(x)")}})
 		require.ErrorContains(t, err, want)
 		kept, err := os.ReadFile(file)
 		require.NoError(t, err)
