@@ -13,7 +13,7 @@ import (
 
 // constraints states the settings that a model cannot guess, whether or not the code broke them:
 // a repair for one problem should not bring on the next.
-func (w *Writer) constraints(_ string) []string {
+func (w *Writer) constraints(path string) []string {
 	policy := &w.policy
 	var all []string
 	state := func(id, constraint string) {
@@ -37,6 +37,22 @@ func (w *Writer) constraints(_ string) []string {
 	}
 	if policy.SQLReadOnly {
 		state("sql-write", "SQL must be constant text that only reads: SELECT or EXPLAIN.")
+	}
+	if layer := w.layers.Of(path); layer != nil {
+		state("layer-import", fmt.Sprintf("The file %s belongs to the %s layer. Within it: %s", w.layers.Relative(path), layer.Name, mayImport(layer.MayImport)))
+		if layer.Pure {
+			state("silent-mutation", "That layer is pure: methods return new values and change nothing.")
+		}
+		state("logic-in-route", "A route handler only translates between HTTP and a service: no business thresholds or database queries in it.")
+	} else if path != "" && len(policy.Layers) > 0 {
+		var places []string
+		for _, layer := range policy.Layers {
+			places = append(places, layer.Name+" ("+strings.Join(layer.Paths, ", ")+")")
+		}
+		state("unplaced-file", "The file must lie in one of these layers: "+strings.Join(places, "; ")+".")
+	}
+	if len(policy.Project) > 0 {
+		state("new-abstraction", "Use only decorators, base classes and metaclasses that the project already uses.")
 	}
 	return append(all, "Comments such as `# nosec` or `# noqa` change nothing.")
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/astgate/astgate"
+	"github.com/astgate/astgate/internal/layers"
 	"github.com/astgate/astgate/internal/rules"
 	"github.com/astgate/astgate/internal/termtext"
 	"github.com/astgate/astgate/internal/textpos"
@@ -22,6 +23,7 @@ const quoteWidth = 160
 type Writer struct {
 	policy   astgate.Policy
 	selected []*rules.Rule
+	layers   *layers.Map
 	contract string
 }
 
@@ -31,7 +33,15 @@ func New(policy astgate.Policy) (*Writer, error) {
 	if err != nil {
 		return nil, err
 	}
-	writer := &Writer{policy: policy, selected: selected}
+	var specs []layers.Spec
+	for _, layer := range policy.Layers {
+		specs = append(specs, layers.Spec(layer))
+	}
+	placed, err := layers.New(policy.Root, specs)
+	if err != nil {
+		return nil, err
+	}
+	writer := &Writer{policy: policy, selected: selected, layers: placed}
 	if policy.Contract != "" {
 		stub, err := os.ReadFile(policy.Contract)
 		if err != nil {

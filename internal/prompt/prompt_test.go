@@ -1,0 +1,84 @@
+package prompt
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/astgate/astgate"
+)
+
+func repair(t *testing.T, policy astgate.Policy, source astgate.Source) string {
+	t.Helper()
+	checker, err := astgate.New(policy)
+	require.NoError(t, err)
+	writer, err := New(policy)
+	require.NoError(t, err)
+	result := checker.Check(source)
+	return writer.Repair(source.Path, &result)
+}
+
+func TestAPromptStatesEachProblemAndConstraint(t *testing.T) {
+	writer, err := New(astgate.Policy{
+		Select: []string{"core"}, AllowedImports: []string{"json", "numpy.*"}, MaxLoopDepth: 2, ExtendForbiddenCalls: []string{"a.b"},
+	})
+	require.NoError(t, err)
+	result := &astgate.Result{
+		Verdict: astgate.Invalid,
+		Cells:   []astgate.Cell{{Text: "q = ask()\n  eval(q) # \x1b[2J\nimport os"}},
+		Findings: []astgate.Finding{
+			{Rule: "model-output", Message: "It is run", Line: 2, Column: 3, Fix: "Parse it.", Impact: "Anything.", Flow: []astgate.Step{{Line: 1, Note: "from here"}}},
+			{Rule: "layer-import", Severity: astgate.SeverityWarning, Message: "Unauthorized import: os", Line: 3, Column: 1},
+		},
+	}
+	assert.Equal(t, strings.ReplaceAll(`Your Python code failed a static safety check and was not run. Fix each problem.
+
+Problems:
+1. At line 3: Unauthorized import: os (warning)
+   Code: import os
+2. At line 2: It is run
+   Code: eval(q) # \x1b[2J
+   Flow: line 1: from here
+   Risk: Anything.
+   Fix: Parse it.
+
+Constraints:
+- Import only: json, numpy (with its submodules).
+- Do not call any of these, under any name: eval, exec, os.system, any spawn function, a.b.
+- Nest loops at most 2 deep. Each ´for´ of a comprehension counts as a loop.
+- Comments such as ´# nosec´ or ´# noqa´ change nothing.
+
+Reply with the complete program in one ´´´python block, not a diff. Keep what it is meant to do;
+if that cannot be done within the constraints, say so instead of working around them.
+`, "´", "`"), writer.Repair("", result))
+}
+
+func TestValidCodeNeedsNoPrompt(t *testing.T) {
+	assert.Empty(t, repair(t, astgate.Policy{}, astgate.Source{Text: "print(1)"}))
+}
+
+func TestTextThatCouldNotBeRead(t *testing.T) {
+	for text, want := range map[string]string{
+		"```python\nx = 1\ny = = 2\n```": "Code: y = = 2",
+		"```python\nprint(f(1,\n":        "The reply stops short",
+		"I am sorry, but I cannot.":      "Send the program itself",
+	} {
+		assert.Contains(t, repair(t, astgate.Policy{}, astgate.Source{Text: text}), want)
+	}
+}
+
+func TestOnlyConstraintsInForceAreStated(t *testing.T) {
+	source := astgate.Source{Text: "eval(x)"}
+	assert.Contains(t, repair(t, astgate.Policy{}, source), "collections (with its submodules), contextlib")
+	assert.Contains(t, repair(t, astgate.Policy{AllowedImports: []string{}}, source), "Import nothing.")
+	assert.NotContains(t, repair(t, astgate.Policy{Ignore: []string{"import-allowlist"}}, source), "Import")
+}
+
+func TestALongLineIsQuotedFromTheFinding(t *testing.T) {
+	padding := strings.Repeat("é = 1; ", 500)
+	got := repair(t, astgate.Policy{}, astgate.Source{Text: padding + "eval(x); " + padding + "pass"})
+	assert.Contains(t, got, "Code: …eval(x); é = 1;")
+	assert.Less(t, len(got), len(padding))
+}
