@@ -1,0 +1,131 @@
+package tui
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/astgate/astgate"
+	"github.com/astgate/astgate/internal/rules"
+	"github.com/astgate/astgate/internal/waiver"
+	"github.com/astgate/astgate/validator"
+)
+
+// document is an inspection, indexed so that no key needs to walk it. It is built in the
+// background and never changes.
+type document struct {
+	summary
+	astgate.Inspection
+	// entries are in a reviewer's order: what could not be read, open findings by stage, waived ones.
+	entries []entry
+	listing *listing
+	// whole is the tree, and flagged the paths in it that lead to an open finding.
+	whole, flagged outline
+	// lineNode and lineEntry give the first node and the weightiest entry on each row of the listing, or none.
+	lineNode, lineEntry []int32
+}
+
+// none stands for no node, row or entry.
+const none = -1
+
+// entry is a row of the findings pane.
+type entry struct {
+	astgate.Finding
+	grade grade
+	node  int
+	span  span
+	key   waiver.Key
+	// reason is why it was waived.
+	reason string
+}
+
+func newDocument(j job) *document {
+	doc := &document{}
+	if j.text.err != nil {
+		doc.Result = j.text.failure()
+	} else {
+		doc.Inspection = j.judge.checker.Inspect(j.text.Source)
+	}
+	doc.listing = newListing(&doc.Result)
+	doc.whole = newOutline(doc.Tree, nil)
+	doc.entries = doc.listEntries(j.judge.waivers, j.text.Path)
+	j.judge.waivers.Apply(j.text.Path, &doc.Result, j.judge.policy.Strict)
+	doc.summary = j.summarize(doc.Result)
+
+	doc.whole.mark(doc.entries)
+	doc.flagged = newOutline(doc.Tree, doc.whole)
+	doc.listing.mark(doc.entries)
+	doc.indexLines()
+	return doc
+}
+
+func (d *document) listEntries(waivers *waiver.Set, path string) []entry {
+	ids := make(map[*validator.Node]int, len(d.Marked))
+	for _, node := range d.Marked {
+		ids[node] = none
+	}
+	for id, row := range d.whole {
+		if _, marked := ids[row.node]; marked {
+			ids[row.node] = id
+		}
+	}
+	var entries []entry
+	for i, key := range waivers.Keys(path, &d.Result) {
+		found := &d.Findings[i]
+		e := entry{Finding: *found, grade: gradeError, node: none, key: key, reason: waivers.Reason(key)}
+		e.span = d.listing.span(found.Cell, found.Line, found.Column, found.EndLine, found.EndColumn)
+		if i < len(d.Marked) {
+			e.node = ids[d.Marked[i]]
+		}
+		if e.reason != "" {
+			e.grade = gradeWaived
+		} else if found.Severity == astgate.SeverityWarning {
+			e.grade = gradeWarning
+		}
+		entries = append(entries, e)
+	}
+	slices.SortStableFunc(entries, func(a, b entry) int { return cmp.Compare(a.rank(), b.rank()) })
+	if failure := d.Error; failure != nil {
+		entries = slices.Insert(entries, 0, entry{
+			Finding: astgate.Finding{Message: failure.Message, Cell: failure.Cell, Line: failure.Line, Column: failure.Column},
+			grade:   gradeUnreadable, node: none,
+			span: d.listing.span(failure.Cell, failure.Line, failure.Column, failure.Line, failure.Column+1),
+		})
+	}
+	return entries
+}
+
+func (e *entry) rank() rules.Stage {
+	if e.grade == gradeWaived {
+		return rules.StageRest + 1
+	}
+	return rules.ReviewStage(e.Rule)
+}
+
+func (d *document) indexLines() {
+	d.lineNode = slices.Repeat([]int32{none}, d.listing.rows())
+	d.lineEntry = slices.Clone(d.lineNode)
+	for id := len(d.whole) - 1; id > 0; id-- {
+		loc := d.whole[id].node.Loc
+		if row := d.listing.row(int(loc.Cell), int(loc.Line)); row != none {
+			d.lineNode[row] = int32(id)
+		}
+	}
+	for i := range d.entries {
+		e := &d.entries[i]
+		if row := e.span.row; row != none && (d.lineEntry[row] == none || e.grade > d.entries[d.lineEntry[row]].grade) {
+			d.lineEntry[row] = int32(i)
+		}
+	}
+}
+
+func (d *document) lineGrade(row int) grade {
+	if d.lineEntry[row] == none {
+		return gradeNone
+	}
+	return d.entries[d.lineEntry[row]].grade
+}
+
+func (d *document) nodeSpan(id int) span {
+	loc := d.whole[id].node.Loc
+	return d.listing.span(int(loc.Cell), int(loc.Line), int(loc.Column), int(loc.EndLine), int(loc.EndColumn))
+}

@@ -1,0 +1,252 @@
+package tui
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"iter"
+	"slices"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/astgate/astgate"
+	"github.com/astgate/astgate/internal/waiver"
+)
+
+// sweepSlice is how long background work runs before it reports, so that the queue fills steadily.
+const sweepSlice = 100 * time.Millisecond
+
+// judge is a policy with its waivers. It never changes: a decision makes a new one, and whatever
+// an older one judged is checked again.
+type judge struct {
+	policy  astgate.Policy
+	checker *astgate.Checker
+	waivers *waiver.Set
+}
+
+// decisions are what the reviewer has changed.
+type decisions struct {
+	imports   []string
+	loopLimit int
+	waivers   []waiver.Change
+}
+
+func (d decisions) changesPolicy() bool { return len(d.imports) > 0 || d.loopLimit != 0 }
+func (d decisions) any() bool           { return d.changesPolicy() || len(d.waivers) > 0 }
+
+func (j *judge) with(d decisions) (*judge, error) {
+	if !d.any() {
+		return j, nil
+	}
+	next := &judge{policy: j.policy, checker: j.checker, waivers: j.waivers.With(d.waivers)}
+	if !d.changesPolicy() {
+		return next, nil
+	}
+	next.policy.ExtendAllowedImports = slices.Concat(j.policy.ExtendAllowedImports, d.imports)
+	next.policy.MaxLoopDepth = cmp.Or(d.loopLimit, j.policy.MaxLoopDepth)
+	var err error
+	next.checker, err = astgate.New(next.policy)
+	return next, err
+}
+
+func (j *judge) loopLimit() int { return cmp.Or(j.policy.MaxLoopDepth, 3) }
+
+// text is what is checked: a source, or the reason that it could not be had. It never changes.
+type text struct {
+	astgate.Source
+	err error
+}
+
+func (t *text) failure() astgate.Result {
+	failure, ok := errors.AsType[*astgate.Error](t.err)
+	if !ok {
+		failure = &astgate.Error{Message: t.err.Error()}
+	}
+	return astgate.Result{ID: t.ID, Verdict: astgate.Unreadable, Error: failure}
+}
+
+// snippet is one entry of the queue.
+type snippet struct {
+	text *text
+	// given says that it came from Options.Sources. Those are never edited; an edit makes a copy.
+	given bool
+	// copied says that it is such a copy, and unsaved that its text has changed since it was last exported.
+	copied, unsaved bool
+	summary         summary
+	// arrival and position are its places among all the snippets and in the queue.
+	arrival, position int
+}
+
+// job is one text under one judge. A result is current while its job is.
+type job struct {
+	text  *text
+	judge *judge
+}
+
+// summary is what the header and the queue say of a result.
+type summary struct {
+	job
+	verdict                  astgate.Verdict
+	errors, warnings, waived int
+	headline                 string
+	// rules names each rule that has an open finding, for the queue's filter.
+	rules []string
+}
+
+func (j job) check() summary {
+	if j.text.err != nil {
+		return j.summarize(j.text.failure())
+	}
+	result := j.judge.checker.Check(j.text.Source)
+	j.judge.waivers.Apply(j.text.Path, &result, j.judge.policy.Strict)
+	return j.summarize(result)
+}
+
+func (j job) summarize(result astgate.Result) summary {
+	s := summary{job: j, verdict: result.Verdict, waived: len(result.Waived)}
+	for _, finding := range result.Findings {
+		if finding.Severity == astgate.SeverityWarning {
+			s.warnings++
+			s.headline = cmp.Or(s.headline, finding.Message)
+		} else if s.errors++; s.errors == 1 {
+			s.headline = finding.Message
+		}
+		if !slices.Contains(s.rules, finding.Rule) {
+			s.rules = append(s.rules, finding.Rule)
+		}
+	}
+	if result.Error != nil {
+		s.headline = result.Error.Message
+	}
+	return s
+}
+
+func (s *summary) needsDecision() bool {
+	return s.verdict == astgate.Unreadable || s.errors+s.warnings > 0
+}
+
+type (
+	// inspectedMsg brings the document of the snippet on screen.
+	inspectedMsg struct {
+		snippet *snippet
+		doc     *document
+	}
+	// sweptMsg brings summaries for the first of the snippets that were asked for.
+	sweptMsg struct {
+		snippets  []*snippet
+		summaries []summary
+	}
+	// arrivedMsg brings more of Options.Sources.
+	arrivedMsg struct {
+		texts []*text
+		last  bool
+	}
+)
+
+// load reads sources in the background. With none, the channel is nil.
+func load(ctx context.Context, sources iter.Seq2[astgate.Source, error]) <-chan *text {
+	if sources == nil {
+		return nil
+	}
+	arrivals := make(chan *text, 256)
+	go func() {
+		defer close(arrivals)
+		for source, err := range sources {
+			select {
+			case arrivals <- &text{source, err}:
+			case <-ctx.Done():
+				return
+			}
+		}
+	}()
+	return arrivals
+}
+
+func receive(arrivals <-chan *text) tea.Cmd {
+	if arrivals == nil {
+		return nil
+	}
+	return func() tea.Msg {
+		var msg arrivedMsg
+		var enough <-chan time.Time
+		for {
+			select {
+			case next, open := <-arrivals:
+				if msg.last = !open; msg.last {
+					return msg
+				}
+				if msg.texts = append(msg.texts, next); enough == nil {
+					enough = time.After(sweepSlice)
+				}
+			case <-enough:
+				return msg
+			}
+		}
+	}
+}
+
+// inspect starts on the snippet on screen if its document is out of date. One runs at a time, so
+// fast typing skips versions rather than piling them up.
+func (m *model) inspect() tea.Cmd {
+	if m.current == nil || m.inspecting || m.upToDate() {
+		return nil
+	}
+	m.inspecting = true
+	current, wanted := m.current, m.jobFor(m.current)
+	return func() tea.Msg { return inspectedMsg{current, newDocument(wanted)} }
+}
+
+func (m *model) jobFor(s *snippet) job { return job{s.text, m.judge} }
+
+func (m *model) upToDate() bool { return m.review != nil && m.review.doc.job == m.jobFor(m.current) }
+
+// sweep starts on the next snippets whose summaries are out of date.
+func (m *model) sweep() tea.Cmd {
+	if m.sweeping {
+		return nil
+	}
+	var snippets []*snippet
+	var jobs []job
+	for i := m.swept; i < len(m.snippets) && len(jobs) < 4096; i++ {
+		if s := m.snippets[i]; s.summary.job != m.jobFor(s) && s != m.current {
+			snippets, jobs = append(snippets, s), append(jobs, m.jobFor(s))
+		} else if len(jobs) == 0 {
+			m.swept++
+		}
+	}
+	if m.sweeping = len(jobs) > 0; !m.sweeping {
+		return nil
+	}
+	return func() tea.Msg {
+		msg := sweptMsg{snippets: snippets}
+		for start := time.Now(); len(jobs) > 0 && time.Since(start) < sweepSlice; jobs = jobs[1:] {
+			msg.summaries = append(msg.summaries, jobs[0].check())
+		}
+		return msg
+	}
+}
+
+// verdict is the worst among the given snippets, under the decisions that were saved.
+func (m *model) verdict() astgate.Verdict {
+	if m.arrivals != nil {
+		return astgate.Unreadable
+	}
+	worst := astgate.Valid
+	for _, s := range m.snippets {
+		if !s.given {
+			continue
+		}
+		if wanted := (job{s.text, m.saved}); s.summary.job != wanted {
+			s.summary = wanted.check()
+		}
+		switch s.summary.verdict {
+		case astgate.Valid:
+		case astgate.Invalid:
+			worst = astgate.Invalid
+		default:
+			return astgate.Unreadable
+		}
+	}
+	return worst
+}

@@ -1,0 +1,251 @@
+package tui
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/astgate/astgate/internal/policyedit"
+	"github.com/astgate/astgate/internal/waiver"
+	"github.com/astgate/astgate/validator"
+)
+
+// undoStep takes back one decision or edit.
+type undoStep struct {
+	what string
+	undo func()
+	// isDecision says that saving makes the step final.
+	isDecision bool
+}
+
+func (m *model) undoLast() tea.Cmd {
+	if len(m.undo) == 0 {
+		return m.tell("There is nothing unsaved to undo.")
+	}
+	last := m.undo[len(m.undo)-1]
+	m.undo = m.undo[:len(m.undo)-1]
+	last.undo()
+	return m.tell("Undid: %s.", last.what)
+}
+
+// decide changes the unsaved decisions, and has everything judged again.
+func (m *model) decide(what string, change func(*decisions)) error {
+	before, next := m.unsaved, m.unsaved
+	next.imports, next.waivers = slices.Clone(next.imports), slices.Clone(next.waivers)
+	change(&next)
+	judged, err := m.saved.with(next)
+	if err != nil {
+		return err
+	}
+	judgedBefore := m.judge
+	m.undo = append(m.undo, undoStep{what, func() { m.unsaved, m.judge, m.swept = before, judgedBefore, 0 }, true})
+	m.unsaved, m.judge, m.swept = next, judged, 0
+	m.tell("%s. s saves, u undoes.", what)
+	return nil
+}
+
+func (m *model) selectedRule() string {
+	if m.screen != screenReview || m.review == nil || !m.review.onEntry {
+		return ""
+	}
+	return m.review.selected().Rule
+}
+
+func (m *model) onOpenFinding() bool {
+	return m.selectedRule() != "" && m.review.selected().grade.open()
+}
+func (m *model) onLoop() bool   { return m.selectedRule() == validator.RuleLoopDepth }
+func (m *model) onImport() bool { return m.refusedImport() != "" }
+
+// refusedImport is the module of the selected Import, if the allowlist refuses it.
+func (m *model) refusedImport() string {
+	if node := m.review.selectedNode(); node != nil && node.Type == validator.Import && m.selectedRule() == validator.RuleImportAllowlist {
+		return node.Name
+	}
+	return ""
+}
+
+func (m *model) allowImport() tea.Cmd {
+	module := m.refusedImport()
+	if module == "" {
+		return m.tell("Select an unauthorized import to allow it.")
+	}
+	if slices.Contains(m.unsaved.imports, module) {
+		return nil
+	}
+	if err := m.decide("Allowed "+module, func(d *decisions) { d.imports = append(d.imports, module) }); err != nil {
+		return m.fail(err)
+	}
+	return nil
+}
+
+func (m *model) askLoopLimit() tea.Cmd {
+	now := m.judge.loopLimit()
+	suggestion := now
+	if m.onLoop() && m.review.node != none {
+		suggestion = min(int(m.review.doc.whole[m.review.node].loopDepth), 100)
+	}
+	return m.ask(&field{
+		title: "Loop limit", help: fmt.Sprintf("How deep loops may nest, from 1 to 100. It is %d now.", now),
+		submit: func(text string) error {
+			limit, err := strconv.Atoi(strings.TrimSpace(text))
+			if err != nil || limit < 1 || limit > 100 {
+				return errors.New("give a whole number from 1 to 100")
+			}
+			if limit == now {
+				return nil
+			}
+			return m.decide(fmt.Sprintf("Set the loop limit to %d", limit), func(d *decisions) {
+				if d.loopLimit = limit; limit == m.saved.loopLimit() {
+					d.loopLimit = 0
+				}
+			})
+		},
+	}, strconv.Itoa(suggestion))
+}
+
+func (m *model) waive() tea.Cmd {
+	e := m.review.selected()
+	switch {
+	case e == nil:
+		return m.tell("Select a finding to waive it.")
+	case e.grade == gradeUnreadable:
+		return m.tell("What could not be read cannot be waived.")
+	}
+	record := func(what, reason string) error {
+		change := waiver.Change{Entry: waiver.Entry{Key: e.key, Rule: e.Rule, Message: e.Message, Reason: reason}, Remove: reason == ""}
+		return m.decide(what, func(d *decisions) {
+			d.waivers = slices.DeleteFunc(d.waivers, func(c waiver.Change) bool { return c.Key == e.key })
+			if reason != m.saved.waivers.Reason(e.key) {
+				d.waivers = append(d.waivers, change)
+			}
+		})
+	}
+	if e.grade == gradeWaived {
+		if err := record("Took back the waiver for "+e.Rule, ""); err != nil {
+			return m.fail(err)
+		}
+		return nil
+	}
+	help := "Why is this acceptable? The waiver lapses when this code changes."
+	if m.current.text.Path == "" {
+		help = "Why is this acceptable? The waiver holds for this exact text."
+	}
+	return m.ask(&field{title: "Waive: " + shorten(e.Message, 200), help: help, submit: func(reason string) error {
+		if reason = strings.TrimSpace(reason); reason == "" {
+			return errors.New("a waiver needs a reason")
+		}
+		return record("Waived "+e.Rule, reason)
+	}}, "")
+}
+
+// shortPath is a path from the working directory, where that is shorter.
+func shortPath(path string) string {
+	if dir, err := os.Getwd(); err == nil {
+		if relative, err := filepath.Rel(dir, path); err == nil && len(relative) < len(path) {
+			return relative
+		}
+	}
+	return path
+}
+
+func (m *model) unsavedWaivers() string {
+	return count(len(m.unsaved.waivers), "waiver") + " to " + shortPath(m.waiverFile())
+}
+
+func (m *model) unsavedPolicy() string {
+	var changes []string
+	if len(m.unsaved.imports) > 0 {
+		changes = append(changes, "allow "+strings.Join(m.unsaved.imports, ", "))
+	}
+	if m.unsaved.loopLimit != 0 {
+		changes = append(changes, "loop limit "+strconv.Itoa(m.unsaved.loopLimit))
+	}
+	return "the policy (" + strings.Join(changes, "; ") + ") to " + shortPath(m.policyFile())
+}
+
+// saveChoices offers to save what is unsaved, and then to do something more.
+func (m *model) saveChoices(verb string, then tea.Cmd) []choice {
+	save := func(key, what string, waivers, policy bool) choice {
+		return choice{key, verb + " " + what, func() tea.Cmd {
+			if err := m.save(waivers, policy); err != nil {
+				return m.fail(err)
+			}
+			return then
+		}}
+	}
+	switch waivers, policy := len(m.unsaved.waivers) > 0, m.unsaved.changesPolicy(); {
+	case waivers && policy:
+		return []choice{
+			save("w", "only "+m.unsavedWaivers(), true, false), save("p", "only "+m.unsavedPolicy(), false, true), save("s", "both", true, true),
+		}
+	case waivers:
+		return []choice{save("s", m.unsavedWaivers(), true, false)}
+	case policy:
+		return []choice{save("s", m.unsavedPolicy(), false, true)}
+	}
+	return nil
+}
+
+func (m *model) offerSave() tea.Cmd {
+	if !m.unsaved.any() {
+		return m.tell("There are no unsaved decisions. To write the text or the tree to a file, press x.")
+	}
+	m.dialog = &menu{title: "Save", choices: m.saveChoices("Save", nil)}
+	return nil
+}
+
+func (m *model) save(waivers, policy bool) error {
+	if policy {
+		change := policyedit.Change{AllowImports: m.unsaved.imports, MaxLoopDepth: m.unsaved.loopLimit}
+		if err := policyedit.Save(m.policyFile(), change); err != nil {
+			return err
+		}
+		m.tell("Saved %s.", m.unsavedPolicy())
+		if err := m.settle(decisions{imports: m.unsaved.imports, loopLimit: m.unsaved.loopLimit}, decisions{waivers: m.unsaved.waivers}); err != nil {
+			return err
+		}
+	}
+	if !waivers {
+		return nil
+	}
+	if err := waiver.Save(m.waiverFile(), m.unsaved.waivers); err != nil {
+		return err
+	}
+	m.tell("Saved. To apply the waivers, pass --waivers %s", shortPath(m.waiverFile()))
+	return m.settle(decisions{waivers: m.unsaved.waivers}, decisions{imports: m.unsaved.imports, loopLimit: m.unsaved.loopLimit})
+}
+
+// settle notes that some decisions are now on disk. The judge in use stays the same.
+func (m *model) settle(written, left decisions) error {
+	saved := m.judge
+	if left.any() {
+		var err error
+		if saved, err = m.saved.with(written); err != nil {
+			return err
+		}
+	}
+	m.saved, m.unsaved = saved, left
+	m.undo = slices.DeleteFunc(m.undo, func(step undoStep) bool { return step.isDecision })
+	return nil
+}
+
+func (m *model) quit() tea.Cmd {
+	edited := slices.IndexFunc(m.snippets, func(s *snippet) bool { return s.unsaved })
+	if !m.unsaved.any() && edited < 0 {
+		return tea.Quit
+	}
+	question := &menu{title: "Quit with unsaved work?", choices: m.saveChoices("Quit, and save", tea.Quit)}
+	if edited >= 0 {
+		question.text = m.snippets[edited].name() + " exists only here. To keep it, go back and press x."
+	}
+	question.choices = append(question.choices, choice{"d", "Quit, and discard it", func() tea.Cmd { return tea.Quit }})
+	m.dialog = question
+	return nil
+}

@@ -1,0 +1,225 @@
+package tui
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/astgate/astgate"
+)
+
+// The widths from which the panes stand in three columns and in two, and the least body that can
+// hold them in rows.
+const (
+	threeColumnsWidth = 150
+	twoColumnsWidth   = 72
+	twoRowsHeight     = 14
+	threeRowsHeight   = 26
+)
+
+// View draws the header, the screen or pager, any dialog docked under it, and the footer.
+func (m *model) View() tea.View {
+	view := tea.View{AltScreen: true}
+	if m.width < 1 || m.height < 1 {
+		return view
+	}
+	var docked []line
+	if m.dialog != nil {
+		docked = m.dialog.draw(m.width, max(m.height-2, 0))
+	}
+	room := max(m.height-2-len(docked), 0)
+	rows := make([]line, 1+room, m.height+2)
+	rows[0] = m.header()
+	if room > 0 {
+		copy(rows[1:], m.body(room))
+	}
+	rows = append(append(rows, docked...), m.footer())
+
+	var out strings.Builder
+	for i, row := range rows[:m.height] {
+		if i > 0 {
+			out.WriteByte('\n')
+		}
+		row.clip(m.width).render(&out, m.theme)
+	}
+	view.Content = out.String()
+	if f, ok := m.dialog.(*field); ok && len(docked) > 2 {
+		view.Cursor = tea.NewCursor(f.caret, 1+room+1)
+	} else if m.dialog == nil && m.screen == screenEditor {
+		view.Cursor = tea.NewCursor(m.editor.caret.X, 1+m.editor.caret.Y)
+	}
+	return view
+}
+
+func (m *model) body(height int) []line {
+	switch {
+	case m.screen == screenEditor:
+		return m.editorScreen(height)
+	case m.screen == screenQueue:
+		return m.queue.draw(m.width, height)
+	case m.screen == screenReview && m.review != nil:
+		return m.review.draw(m.width, height)
+	case m.screen == screenReview:
+		return centred([]line{say(inkMuted.plain(), "Checking…")}, m.width, height)
+	case m.arrivals != nil:
+		return centred([]line{say(inkMuted.plain(), "Reading…")}, m.width, height)
+	}
+	return m.welcome(height)
+}
+
+func (r *review) draw(width, height int) []line {
+	return arrange([panes]drawPane{r.sourcePane, r.treePane, r.findingsPane}, r.viewing, len(r.doc.entries), width, height)
+}
+
+type drawPane func(width, height int) []line
+
+// arrange lays the panes out in columns, in rows as the width shrinks, and at last one at a time.
+func arrange(draw [panes]drawPane, how viewing, entries, width, height int) []line {
+	findings := 3
+	if entries > 0 {
+		findings = clamp(height*9/20, 6, 18)
+	}
+	switch {
+	case how.zoomed:
+	case width >= threeColumnsWidth:
+		tree, side := width*27/100, width*30/100
+		return beside(beside(draw[paneSource](width-tree-side, height), draw[paneTree](tree, height)), draw[paneFindings](side, height))
+	case width >= twoColumnsWidth && height >= twoRowsHeight:
+		tree := width * 43 / 100
+		above := beside(draw[paneSource](width-tree, height-findings), draw[paneTree](tree, height-findings))
+		return append(above, draw[paneFindings](width, findings)...)
+	case height >= threeRowsHeight:
+		findings = min(findings, height/3)
+		tree := (height - findings) / 2
+		return slices.Concat(draw[paneSource](width, height-findings-tree), draw[paneTree](width, tree), draw[paneFindings](width, findings))
+	}
+	return draw[how.focus](width, height)
+}
+
+func verdictLabel(verdict astgate.Verdict) (string, ink) {
+	switch verdict {
+	case astgate.Valid:
+		return "✓ valid", inkValid
+	case astgate.Invalid:
+		return "✗ invalid", inkError
+	case astgate.Unreadable:
+		return "? error", inkWarning
+	}
+	return "… checking", inkMuted
+}
+
+func badge(verdict astgate.Verdict) line {
+	label, colour := verdictLabel(verdict)
+	return say(style{ink: colour, fill: fillBadge, bold: true}, " "+strings.ToUpper(label)+" ")
+}
+
+// tally joins the counts that are not 0.
+type tally struct{ line }
+
+func (t *tally) note(n int, colour ink, text string) {
+	if n == 0 {
+		return
+	}
+	if len(t.line) > 0 {
+		t.line = t.add(inkMuted.plain(), " · ")
+	}
+	t.line = t.add(colour.plain(), text)
+}
+
+func (s *summary) counts() line {
+	var t tally
+	t.note(s.errors, inkError, count(s.errors, "error"))
+	t.note(s.warnings, inkWarning, count(s.warnings, "warning"))
+	t.note(s.waived, inkValid, fmt.Sprintf("%d waived", s.waived))
+	return t.line
+}
+
+// header keeps the verdict and counts in view; the name gives way to them.
+func (m *model) header() line {
+	var left line
+	name := "astgate"
+	switch {
+	case m.screen == screenQueue:
+		left = append(badge(m.queue.verdict(m.arrivals != nil)).space(1), m.queue.counts()...)
+	case m.screen == screenWelcome:
+	case m.review == nil || !m.upToDate() && len(m.current.text.Text) > quickToCheck:
+		left, name = badge(""), m.current.name()
+	default:
+		left, name = append(badge(m.review.doc.verdict).space(1), m.review.doc.counts()...), m.current.name()
+		if len(m.review.doc.entries) == 0 {
+			left = left.add(inkMuted.plain(), "no findings")
+		}
+	}
+	var right line
+	if m.unsaved.any() {
+		right = say(inkWarning.plain(), " ● unsaved")
+	}
+	if m.screen != screenQueue && len(m.snippets) > 1 {
+		right = right.add(inkMuted.plain(), fmt.Sprintf("  %d of %d", m.current.position+1, len(m.snippets)))
+	}
+	room := m.width - left.width() - right.width() - 1
+	if room < 0 {
+		return left
+	}
+	return slices.Concat(left, spread(nil, say(inkPlain.strong(), tail(name, room-3)), room), right)
+}
+
+// quickToCheck is the size up to which a new verdict comes too soon for "checking" to be read.
+const quickToCheck = 1 << 16
+
+// tail keeps the end of a name, which tells paths apart.
+func tail(name string, width int) string {
+	if shownWidth(name) <= width {
+		return name
+	}
+	name = lastRunes(name, width)
+	for name != "" && shownWidth(name) >= width {
+		_, size := utf8.DecodeRuneInString(name)
+		name = name[size:]
+	}
+	return "…" + name
+}
+
+func (m *model) footer() line {
+	if len(m.notice) > 0 {
+		return append(line(nil).space(1), m.notice...)
+	}
+	return m.hints()
+}
+
+func centred(rows []line, width, height int) []line {
+	widest := 0
+	for _, row := range rows {
+		widest = max(widest, row.width())
+	}
+	out := make([]line, max((height-len(rows))*2/5, 0))
+	for _, row := range rows {
+		out = append(out, append(line(nil).space((width-widest)/2), row...))
+	}
+	return out
+}
+
+func (m *model) welcome(height int) []line {
+	width := min(m.width-2, 62)
+	rows := []line{say(inkAccent.strong(), "astgate").add(inkMuted.plain(), "  checks AI-written Python before anyone runs it"), nil}
+	rows = append(rows, hang(nil, inkPlain.strong(), "Paste a model's reply, or just its code.", width)...)
+	rows = append(rows, hang(nil, style{}, "Use your terminal's paste: Ctrl+Shift+V, ⌘V or a middle click. It is checked at once, and never run.", width)...)
+	rows = append(rows, nil)
+	for _, b := range m.active() {
+		if b.offered() {
+			rows = append(rows, b.helpRow(6))
+		}
+	}
+	policy := "the default"
+	if m.options.PolicyFile != "" {
+		policy = tail(shortPath(m.options.PolicyFile), width-8)
+	}
+	rows = append(rows, nil, say(inkMuted.plain(), "Policy: "+policy))
+	if path := m.options.Paste.Path; path != "" {
+		rows = append(rows, say(inkMuted.plain(), "Pastes are placed at "+tail(path, width-21)))
+	}
+	return centred(rows, m.width, height)
+}
