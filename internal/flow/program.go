@@ -1,0 +1,163 @@
+// Package flow follows values through a program.
+//
+// A function is walked once, when something first asks about it, along every path that control can
+// take: branches, loops, exceptions and finally blocks. The walk leaves a graph in static single
+// assignment form, in which each expression points at the values that it is made from, and a test
+// makes a new value for the path on which it holds. No state is kept for each block, so the graph
+// grows with the code.
+//
+// One [Solver] works out facts on that graph, backwards from the value that is asked about. Taint,
+// known text, None and open resources are each a [Domain] for it.
+package flow
+
+import (
+	"github.com/go-python/gpython/ast"
+
+	"github.com/astgate/astgate/internal/sema"
+	"github.com/astgate/astgate/internal/slab"
+)
+
+// The fuel bounds all work to a multiple of the program's size.
+const (
+	baseFuel    = 1 << 22
+	fuelPerNode = 400
+	// Parts are told apart only within a smaller budget; past it a container counts as one value.
+	basePicks    = 1 << 14
+	picksPerNode = 2
+)
+
+// Program is the graph of one module, built as far as it has been asked about.
+type Program struct {
+	module    *sema.Module
+	functions map[*sema.Scope]*function
+	// byNode holds each walked expression's value, by node ID.
+	byNode []*Value
+	picks  map[pick]*Value
+	// entries holds the functions entered by each call that has been walked.
+	entries map[*ast.Call][]*Value
+	index
+	texts *texts
+
+	fuel, pickBudget int
+	values           slab.Slab[Value]
+	lists            slab.Slab[*Value]
+	links            slab.Slab[link]
+}
+
+// function is a def, a lambda or the module's own code. Classes and comprehensions belong to the code around them.
+type function struct {
+	scope      *sema.Scope
+	parameters []sema.Parameter
+	// result is all that the function returns or yields.
+	result *Value
+
+	built bool
+	// The rest is filled by the walk.
+	slots       map[*sema.Variable]*slot
+	expressions []ast.Expr
+	// given holds the parameters on entry, and left what they are on return, by outcome.
+	given []*Value
+	left  [][outcomes][]*Value
+	// entries are the calls of this function that have been walked.
+	entries []*Value
+}
+
+// New prepares to follow the values of a module. It does no work until it is asked.
+func New(module *sema.Module) *Program {
+	size := module.File.Len()
+	return &Program{
+		module: module, functions: map[*sema.Scope]*function{}, picks: map[pick]*Value{}, entries: map[*ast.Call][]*Value{},
+		fuel: baseFuel + fuelPerNode*size, pickBudget: basePicks + picksPerNode*size,
+	}
+}
+
+// GaveUp reports whether the work outgrew its bound, so that some answers were incomplete.
+func (p *Program) GaveUp() bool { return p.fuel < 0 }
+
+// ValueOf returns the value of an expression where it stands.
+func (p *Program) ValueOf(e ast.Expr) *Value {
+	p.build(p.functionAround(e))
+	id := p.module.File.ID(e)
+	if p.byNode[id] == nil {
+		p.byNode[id] = p.value(Unknown, e)
+	}
+	return p.byNode[id]
+}
+
+// Body returns the scope of the def or lambda that evaluates a node, or else the module's.
+func (p *Program) Body(n ast.Ast) *sema.Scope { return p.bodyOf(p.module.ScopeOf(n)) }
+
+// Expressions lists what a body evaluates, in order, leaving out the functions defined in it.
+func (p *Program) Expressions(body *sema.Scope) []ast.Expr {
+	return p.build(p.function(body)).expressions
+}
+
+func (p *Program) bodyOf(scope *sema.Scope) *sema.Scope {
+	if body := scope.Function(); body != nil {
+		return body
+	}
+	return p.module.Global
+}
+
+func (p *Program) functionAround(n ast.Ast) *function { return p.function(p.Body(n)) }
+
+func (p *Program) function(scope *sema.Scope) *function {
+	f := p.functions[scope]
+	if f != nil {
+		return f
+	}
+	f = &function{scope: scope}
+	f.result = p.lazy(Either, nil, link{function: f})
+	if arguments := argumentsOf(scope.Node); arguments != nil {
+		for parameter := range sema.Parameters(arguments) {
+			f.parameters = append(f.parameters, parameter)
+		}
+	}
+	p.functions[scope] = f
+	return f
+}
+
+func argumentsOf(definition ast.Ast) *ast.Arguments {
+	switch n := definition.(type) {
+	case *ast.FunctionDef:
+		return n.Args
+	case *ast.Lambda:
+		return n.Args
+	}
+	return nil
+}
+
+// build walks a function if that has not been done. One walk never starts another.
+func (p *Program) build(f *function) *function {
+	if !f.built {
+		if p.byNode == nil {
+			p.byNode = make([]*Value, p.module.File.Len())
+		}
+		f.built = true
+		(&builder{Program: p, current: f}).walk()
+	}
+	return f
+}
+
+// expand finds the inputs of a value that leads into other functions, or into a container.
+func (p *Program) expand(v *Value) {
+	if !v.unexpanded {
+		return
+	}
+	v.unexpanded = false
+	switch v.Op {
+	case Either:
+		p.build(v.function)
+	case Parameter:
+		v.In = p.arguments(v.function, v.index)
+	case Assigned:
+		// A parameter's default, which is evaluated where the function is defined.
+		v.In = p.lists.Copy(p.ValueOf(v.Node.(ast.Expr)))
+	case Shared:
+		v.In = p.contents(v.cell)
+	case Passed:
+		p.expandPassed(v)
+	case picked:
+		p.expandPick(v)
+	}
+}
