@@ -19,18 +19,21 @@ type style struct {
 // block is lines made into Python that stands on its own.
 type block struct {
 	draft
+	style
 	lines []Lines
 	// end is the offset at which its text ends.
 	end   int
 	fault *fault
 	// seal follows a broken block in the program, to keep it from swallowing the next.
-	seal            string
+	seal string
+	// inset is put before each statement under %%timeit.
+	inset           string
 	indented, magic bool
 }
 
 // compose takes off the first statement's indent, rewrites magics, and checks that the rest parses.
 func compose(lines []line, how style) *block {
-	b := &block{}
+	b := &block{style: how}
 	if lines = trimBlank(lines); len(lines) == 0 {
 		return b
 	}
@@ -44,7 +47,7 @@ func compose(lines []line, how style) *block {
 		}
 	}
 	var scan scanner
-	b.write(lines, how, &scan)
+	b.write(lines, &scan)
 	source := string(b.source)
 	if err := frontend.CheckCoding(source); err != nil {
 		b.fail(b.faultOf(err))
@@ -59,8 +62,8 @@ func compose(lines []line, how style) *block {
 	return b
 }
 
-func (b *block) write(lines []line, how style, scan *scanner) {
-	margin := marginOf(lines, how)
+func (b *block) write(lines []line, scan *scanner) {
+	margin := b.margin(lines)
 	b.indented = margin != ""
 	for i := 0; i < len(lines); i++ {
 		l := lines[i]
@@ -68,7 +71,7 @@ func (b *block) write(lines []line, how style, scan *scanner) {
 		starts := scan.atStatement() && !l.blank() && !l.comment()
 		switch {
 		case scan.inString():
-			shared = min(shared, how.fenceIndent)
+			shared = min(shared, b.fenceIndent)
 		case shared == len(margin):
 		case starts:
 			b.fail(&fault{message: "this line is indented less than the first, or with other characters", offset: l.trimmed().offset})
@@ -78,9 +81,12 @@ func (b *block) write(lines []line, how style, scan *scanner) {
 			shared = len(l.indent())
 		}
 		l = l.from(wholeCharacters(l.text, shared))
-		if starts && how.magics {
+		if starts && b.inset != "" {
+			b.substitute(l, b.inset)
+		}
+		if starts && b.magics {
 			var used int
-			l, used = b.magics(l, lines[i+1:], how.notebook && len(b.source) == 0)
+			l, used = b.rewriteMagic(l, lines[i+1:], b.notebook && i == 0)
 			i += used
 		}
 		b.checkComment(l.from(scan.scan(l.text).code))
@@ -89,11 +95,12 @@ func (b *block) write(lines []line, how style, scan *scanner) {
 	}
 }
 
-func marginOf(lines []line, how style) string {
+// margin is the indent of the first statement.
+func (b *block) margin(lines []line) string {
 	for _, l := range lines {
 		switch {
 		case l.blank() || l.comment():
-		case how.looseIndent:
+		case b.looseIndent:
 			return l.indent()
 		default:
 			return l.text[:len(l.text)-len(trimIndent(l.text))]
@@ -125,6 +132,12 @@ func (b *block) fail(f *fault) {
 	if b.fault == nil || f.offset < b.fault.offset {
 		b.fault = f
 	}
+}
+
+// stopsMidLine reports whether the last line could still have gone on, had a line break not been put after it.
+func (b *block) stopsMidLine() bool {
+	err := frontend.Valid(string(b.source[:len(b.source)-1]))
+	return err != nil && syntaxError(err).CutOff
 }
 
 // weight weighs a block that parses.

@@ -38,23 +38,17 @@ func parseFence(l line, startsLine bool) (f fence, ok bool) {
 		return f, false
 	}
 	f.tag, f.code = cutTag(info.trimmed())
-	if f.code.blank() {
+	rest, _, closed := strings.Cut(f.code.text, "```")
+	switch {
+	case f.code.blank():
 		return f, true
-	}
-	code, _, _ := strings.Cut(f.code.text, "```")
-	switch found := shapeOf(code); {
-	case found.calls && found.gaps == 0, looksLikeCode(code, afterCode), startsWithAny(code, "!%"), promptLength(code) > 0:
-	case f.tag != "" && describesBlock(code) && len(code) == len(f.code.text):
-		f.code = f.code.from(len(code))
-	case found.gaps > 0 && code[0] != '#' && len(code) == len(f.code.text):
-		// Words after the marks: a caption, or a sentence about fences.
-		f.code = f.code.from(len(code))
+	case !closed && f.tag != "" && describesBlock(rest):
+		f.code = f.code.from(len(rest))
+	case !closed && isCaption(rest):
+		f.code = f.code.from(len(rest))
 		return f, startsLine
 	}
-	if f.tag != "" && describesBlock(f.code.text) {
-		f.code = f.code.from(len(f.code.text))
-	}
-	return f, startsLine || f.mark == '`' && (isPythonTag(f.tag) || len(code) < len(f.code.text))
+	return f, startsLine || closed || isPythonTag(f.tag)
 }
 
 // cutTag splits a fence's language from what follows it, which may be code with no space before it.
@@ -65,25 +59,33 @@ func cutTag(info line) (tag string, rest line) {
 		end++
 	}
 	tag, rest = strings.ToLower(text[:end]), info.suffix(text[end:])
-	if name, after := cutName(text); hasPrefixFold(name, "python") && !rest.blank() || hasPrefixFold(text, "python#") {
-		if glued := strings.TrimLeft(name[len("python"):], "23"); glued != "" || strings.HasPrefix(after, "#") {
-			return "python", info.suffix(text[len(name)-len(glued):])
+	if strings.HasPrefix(tag, "python") && !rest.blank() {
+		glued := strings.TrimLeft(text[len("python"):], "23")
+		if name, _ := cutName(glued); name != "" || strings.HasPrefix(glued, "#") {
+			return "python", info.suffix(glued)
 		}
 	}
-	if !isPythonTag(tag) && !rest.blank() && (isKeyword(tag) || startsWithAny(rest.trimmed().text, "(=[,") || tag == "" || tag[0] == '#') {
+	startsCode := tag == "" || tag[0] == '#' || isKeyword(tag) || startsWithAny(rest.trimmed().text, "(=[,")
+	if startsCode && !rest.blank() && !listed(tag, " python python3 py ") {
 		return "", info
 	}
 	return tag, rest.trimmed()
 }
 
-// describesBlock recognises the likes of title="a.py", {linenos=true} and :main.py after a tag.
+// describesBlock recognises the likes of title="a.py", {linenos=true} and main.py after a tag.
 func describesBlock(text string) bool {
-	if strings.ContainsAny(text, "(;`") || strings.HasPrefix(text, "#") {
+	if strings.ContainsAny(text, "(;") || startsWithAny(text, `#!%@"'`) {
 		return false
 	}
-	name, rest := cutName(text)
-	return startsWithAny(text, "{}:,[") || strings.HasPrefix(rest, `="`) || listed(name, " title file filename name id linenums hl_lines ") && strings.HasPrefix(rest, "=") ||
-		!strings.ContainsAny(strings.TrimSpace(text), " =:")
+	if name, rest := cutName(text); strings.HasPrefix(rest, "=") {
+		return strings.HasPrefix(rest, `="`) && !strings.HasPrefix(rest, `="""`) || listed(name, " title file filename name id linenums hl_lines ")
+	}
+	return startsWithAny(text, "{}:,[") || !strings.ContainsAny(strings.TrimSpace(text), " =:")
+}
+
+// isCaption recognises words after the marks: a title, or the rest of a sentence about fences.
+func isCaption(text string) bool {
+	return shapeOf(text).gaps > 0 && !looksLikeCode(text, afterCode) && !isMagic(text)
 }
 
 // extent is where a fenced block ends.
@@ -130,7 +132,8 @@ func (f fence) closes(l line) int {
 		info := strings.TrimLeft(t.text, t.text[:1])
 		length := len(t.text) - len(info)
 		tag, _ := cutTag(t.suffix(info).trimmed())
-		if t.text[0] == f.mark && length >= f.length && startsFence(t.text) || length >= len("```") && isPythonTag(tag) && !isPythonTag(f.tag) {
+		opensPython := length >= len("```") && isPythonTag(tag) && !isPythonTag(f.tag)
+		if opensPython || t.text[0] == f.mark && length >= f.length && startsFence(t.text) {
 			return t.offset - l.offset
 		}
 	}
@@ -154,8 +157,10 @@ func (e extent) body(lines []line) []line {
 func (e extent) after(lines []line) line {
 	marks := lines[e.line].from(e.column)
 	rest := marks.suffix(strings.TrimLeft(marks.text, marks.text[:1]))
-	if tag, code := cutTag(rest.trimmed()); isPythonTag(tag) && len(rest.indent()) <= 1 && shapeOf(code.text).gaps == 0 ||
-		tag != "" && code.blank() && rest.indent() == "" && strings.HasPrefix(rest.text, tag) && isLetter(tag[0]) {
+	tag, code := cutTag(rest.trimmed())
+	// A capital or a space before it makes a lone word prose: "```Done".
+	loneTag := code.blank() && tag != "" && isLetter(tag[0]) && strings.HasPrefix(rest.text, tag)
+	if loneTag || isPythonTag(tag) && !isCaption(code.text) {
 		return marks
 	}
 	return rest
@@ -190,7 +195,7 @@ func (w *walk) fenced(f fence) {
 // refuseHiddenBlocks stops at a string that Markdown, which knows no strings, shows as a block of code of its own.
 // One example in a docstring does not do that.
 func (r *reader) refuseHiddenBlocks(lines []line, end extent) {
-	marks := append(end.inStrings, end.line) //nolint:gocritic // the extent's own list is not used again
+	marks := slices.Concat(end.inStrings, []int{end.line})
 	for i := 1; i+1 < len(marks); i++ {
 		opening := lines[marks[i]].trimmed()
 		if b := compose(lines[marks[i]+1:marks[i+1]], style{magics: true}); b.fault == nil && b.weight() >= calling {
@@ -236,7 +241,7 @@ func (r *reader) foreign(body []line, f fence) {
 	needed := calling
 	if listed(f.tag, lookalikes) {
 		needed = unmistakable
-	} else if slices.ContainsFunc(body, func(l line) bool { return declares(l.trimmed().text) || promptLength(l.trimmed().text) > 0 }) {
+	} else if hasPrompt(body) || slices.ContainsFunc(body, func(l line) bool { return declares(l.trimmed().text) }) {
 		r.untagged(body, f.indent)
 		return
 	}

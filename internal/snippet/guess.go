@@ -79,95 +79,113 @@ func looksLikeCode(text string, where setting) bool {
 	if declares(text) {
 		return true
 	}
-	if where == inOutput {
-		return false
-	}
-	found := shapeOf(text)
-	code := strings.TrimFunc(text[:found.code], isInvisible)
-	name, rest := cutDotted(code)
-	rest = strings.TrimLeftFunc(rest, isInvisible)
+	l := looks{shape: shapeOf(text), where: where}
+	l.text = strings.TrimFunc(text[:l.code], isInvisible)
+	name, rest := cutDotted(l.text)
 	switch {
-	case strings.HasPrefix(code, `"""`) || strings.HasPrefix(code, "'''"):
+	case where == inOutput, strings.HasSuffix(l.text, ") {"), strings.Contains(l.text, "=>"):
+		return false
+	case strings.HasPrefix(l.text, `"""`) || strings.HasPrefix(l.text, "'''"):
 		return true
-	case strings.HasSuffix(code, ") {") || strings.Contains(code, "=>"):
-		return false
 	case name == "":
-		return where >= nearCode && found.gaps == 0 && !isListItem(code) &&
-			(startsWithAny(code, ")]}") || startsWithAny(code, "([{.") && found.calls && !found.symbols)
+		return l.strayBracket()
 	case name == "print" || name == "exec":
-		return startsWithAny(rest, `("'“‘>`) && found.gaps <= 1 || rest != "" && found.gaps == 1
+		// Python 2 needs no brackets.
+		return l.gaps == 1 || l.gaps == 0 && rest != "" && !describesCall(l.text) && !strings.HasPrefix(rest, ":")
 	case isKeyword(name):
-		return keywordLooksLikeCode(code, found, where)
+		return !listed(name, " and as in is not or type case lazy ") && l.keywordStatement()
+	case l.assignsTo(name, strings.TrimLeftFunc(rest, isInvisible)):
+		return l.assignment()
+	case startsWithAny(rest, "(["):
+		return l.call(name)
 	}
-	return statementLooksLikeCode(name, rest, code, found, where)
+	return where >= nearCode && rest == "." && !startsSentence(name)
 }
 
-func keywordLooksLikeCode(code string, found shape, where setting) bool {
-	word, _ := cutName(code)
-	if listed(word, " and as in is not or type case lazy ") {
+// looks is a line without its comment, and what can be seen of it.
+type looks struct {
+	shape
+	text  string
+	where setting
+}
+
+func (l looks) strayBracket() bool {
+	if l.where < nearCode || l.gaps > 0 {
 		return false
 	}
-	if where >= nearCode {
-		return found.gaps <= 1 || found.gaps <= 2 && strings.HasSuffix(code, ":")
-	}
-	return found.gaps <= 1 && (found.calls || found.assigns) && !isFormula(code)
+	return startsWithAny(l.text, ")]}") || startsWithAny(l.text, "([{.") && l.calls && !l.symbols
 }
 
-// statementLooksLikeCode judges a line that starts with a name, as an assignment or a call does.
-func statementLooksLikeCode(name, rest, code string, found shape, where setting) bool {
-	operator := strings.TrimLeft(rest, "+-*/%&|^<>@")
-	assigns := strings.HasPrefix(operator, "=") && !strings.HasPrefix(rest, "==") && !strings.HasPrefix(rest, "<=") && !strings.HasPrefix(rest, ">=") ||
-		found.assigns && startsWithAny(rest, "[,") || found.assigns && startsWithAny(rest, ":") && !startsSentence(name)
-	calls := startsWithAny(code[len(name):], "([") && (!startsSentence(name) || where == afterCode || strings.Contains(name, "."))
+func (l looks) keywordStatement() bool {
+	if l.where >= nearCode {
+		return l.gaps <= 1 || l.gaps == 2 && strings.HasSuffix(l.text, ":")
+	}
+	return l.gaps <= 1 && (l.calls || l.assigns) && !l.formula()
+}
+
+func (l looks) assignsTo(name, rest string) bool {
+	if startsWithAny(rest, "[,") || startsWithAny(rest, ":") && !startsSentence(name) {
+		return l.assigns
+	}
+	compares := strings.HasPrefix(rest, "==") || strings.HasPrefix(rest, "<=") || strings.HasPrefix(rest, ">=")
+	return !compares && strings.HasPrefix(strings.TrimLeft(rest, "+-*/%&|^<>@"), "=")
+}
+
+// assignment asks more of one that stands apart from code, where "n = 5 items" is common.
+func (l looks) assignment() bool {
 	switch {
-	case !assigns && !calls:
-		return where >= nearCode && rest == "." && !startsSentence(name)
-	case where == afterCode:
-		return assigns || found.gaps <= 2 && !describesCall(code)
-	case isFormula(code):
+	case l.where == afterCode:
+		return true
+	case l.formula():
 		return false
-	case assigns:
-		return found.gaps == 0 && (found.calls || where == nearCode || strings.ContainsAny(code, `"'“‘[{`) || strings.HasSuffix(code, "=") || hasOddSpace(code)) ||
-			found.gaps == 1 && where == nearCode
+	case l.where == nearCode:
+		return l.gaps <= 1
 	}
-	return found.gaps == 0 && !describesCall(code) || found.gaps == 1 && strings.HasSuffix(code, ")") && !found.colon
+	oddSpace := strings.ContainsFunc(l.text, func(r rune) bool { return r > unicode.MaxASCII && isInvisible(r) })
+	return l.gaps == 0 && (l.calls || oddSpace || strings.ContainsAny(l.text, `"'“‘[{`) || strings.HasSuffix(l.text, "="))
 }
 
-func hasOddSpace(text string) bool {
-	return strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII && isInvisible(r) })
+func (l looks) call(name string) bool {
+	switch {
+	case describesCall(l.text):
+		return false
+	case l.where == afterCode:
+		return l.gaps <= 2
+	case l.formula() || startsSentence(name) && !strings.Contains(name, "."):
+		return false
+	}
+	return l.gaps == 0 || l.gaps == 1 && strings.HasSuffix(l.text, ")") && !l.colon
 }
 
-// isFormula looks, outside strings, for the signs of mathematics and of sentences in other scripts.
-// Curly quotes and odd spaces are not among them: a word processor puts those into code.
-func isFormula(code string) bool {
-	var scan scanner
-	for i := 0; i < len(code); {
-		if scan.inString() {
-			i = scan.scanString(code, i)
-			continue
-		}
-		r, _ := utf8.DecodeRuneInString(code[i:])
-		if r == '\\' && i+1 < len(code) || r == '`' || r > unicode.MaxASCII && !isInvisible(r) && !strings.ContainsRune("“”‘’", r) {
-			return true
-		}
-		i = scan.scanSymbol(code, i, &shape{})
+// formula looks for the signs of mathematics, and of sentences in other scripts, in a line with no
+// string. Curly quotes and odd spaces are not among them: a word processor puts those into code.
+func (l looks) formula() bool {
+	if l.gaps == 0 && strings.ContainsAny(l.text, `"'“‘`) {
+		return false
 	}
-	return false
+	return strings.ContainsFunc(strings.TrimSuffix(l.text, `\`), func(r rune) bool {
+		return r == '\\' || r == '`' || r > unicode.MaxASCII && !isInvisible(r) && !strings.ContainsRune("“”‘’", r)
+	})
 }
 
 // describesCall recognises "main(): the entry point" and "main() runs.", where words follow a finished call.
-func describesCall(code string) bool {
-	at := strings.LastIndexByte(code, ')')
-	return at >= 0 && strings.Count(code, "(") == strings.Count(code, ")") && strings.ContainsFunc(code[at:], unicode.IsLetter) &&
-		!strings.Contains(code[at:], ";")
+func describesCall(text string) bool {
+	at := strings.LastIndexByte(text, ')')
+	finished := at >= 0 && strings.Count(text, "(") == strings.Count(text, ")")
+	return finished && strings.ContainsFunc(text[at:], unicode.IsLetter) && !strings.ContainsAny(text[at:], ";=")
 }
 
 // suggestsPython reports whether a line is enough to make a block with no tag worth reading.
 func suggestsPython(l line) bool {
 	text := l.trimmed().text
 	found := shapeOf(text)
-	return declares(text) || isMagic(text) || isHead(text) && found.colon || found.calls && found.gaps == 0 && !startsSentence(text) ||
-		found.calls && found.couldBePython() || strings.Contains(text, "```") || strings.HasPrefix(text, "print ") || strings.HasPrefix(text, "exec ")
+	switch {
+	case declares(text), isMagic(text), isHead(text), strings.Contains(text, "```"):
+		return true
+	case strings.HasPrefix(text, "print "), strings.HasPrefix(text, "exec "):
+		return true
+	}
+	return found.calls && (found.couldBePython() || found.gaps == 0 && !startsSentence(text))
 }
 
 // isHeading recognises "Usage (optional)" and "Time: O(n)", which parse as calls of a word.
@@ -203,11 +221,18 @@ func isListItem(text string) bool { return len(afterListMarker(text)) < len(text
 
 // isProse reports whether a line that is not code shows the text to be more than a broken program.
 func isProse(text string) bool {
-	first, _ := utf8.DecodeRuneInString(text)
-	found := shapeOf(text)
 	text = strings.TrimSpace(text)
-	isRule := utf8.RuneCountInString(text) >= 3 && strings.Trim(text, "-=_*─━═—") == ""
-	isLabel := wordLength(text) > 0 && !found.calls && !found.assigns && (startsSentence(text) || strings.ContainsAny(text[len(text)-1:], ":!") || namesFile(text))
-	return found.gaps >= 2 || isRule || isLabel || isListItem(text) || first == '*' || first == '$' && strings.HasPrefix(text, "$ ") ||
-		unicode.IsUpper(first) && found.gaps > 0 || listed(text, " python python3 py ")
+	found := shapeOf(text)
+	switch {
+	case found.gaps >= 2, found.gaps == 1 && startsSentence(text):
+		return true
+	case isListItem(text), strings.HasPrefix(text, "**"), strings.HasPrefix(text, "$ "):
+		return true
+	case utf8.RuneCountInString(text) >= 3 && strings.Trim(text, "-=_*─━═—") == "":
+		return true
+	case wordLength(text) == 0 || found.calls || found.assigns:
+		return false
+	}
+	// A label. "python" is what is left of a fence that was copied from a web page.
+	return startsSentence(text) || strings.HasSuffix(text, ":") || namesFile(text) || listed(text, " python python3 py ")
 }

@@ -18,23 +18,25 @@ const (
 		" precision pwd quickref reset reset_selective tb who who_ls whos xdel xmode "
 	textCellMagics = " markdown latex "
 	// optionsWithValue are the letters of the wrapping magics' options that take a value.
-	optionsWithValue = "nrplstic"
+	optionsWithValue = "nrplsi"
+	scopeIndent      = "    "
 )
 
-// magics writes the Python that stands for any magic at the start of a statement. It returns what
+// rewriteMagic writes the Python that stands for any magic in a statement. It returns what
 // is left of the line to be copied, and how many of the following lines it used up.
-func (b *block) magics(l line, following []line, startsCell bool) (rest line, used int) {
+func (b *block) rewriteMagic(l line, following []line, startsCell bool) (rest line, used int) {
 	at := magicStart(l.text, startsCell && len(following) == 0)
 	if at < 0 {
 		return l, 0
 	}
 	b.magic = true
 	b.copy(l.upTo(at))
-	nothing := "None"
+	indent, nothing := l.indent(), "None"
 	if l.upTo(at).blank() {
 		nothing = "pass"
 	}
-	for l = l.from(at); ; {
+	l = l.from(at)
+	for range maxDepth {
 		cell := strings.HasPrefix(l.text, "%%")
 		name, arguments := cutMagic(l)
 		switch {
@@ -47,6 +49,12 @@ func (b *block) magics(l line, following []line, startsCell bool) (rest line, us
 			return b.replace(l, nothing), len(following)
 		case !cell && listed(name, wrappingMagics) || cell && listed(name, wrappingCellMagics):
 			code := b.wrapped(name, arguments)
+			if name == "timeit" {
+				b.ownScope(l, indent, nothing, cell)
+				if nothing = "pass"; !cell {
+					indent += scopeIndent
+				}
+			}
 			if code.blank() {
 				return b.replace(l, nothing), 0
 			}
@@ -58,6 +66,8 @@ func (b *block) magics(l line, following []line, startsCell bool) (rest line, us
 			return b.replace(l, b.plainMagic(l, name, arguments.text, nothing)), 0
 		}
 	}
+	// What is left does not parse, and is reported so.
+	return l, 0
 }
 
 // magicStart finds the magic in "!ls", "x = !ls" or "name?", or gives -1.
@@ -123,6 +133,18 @@ func (b *block) shell(l line, more []line) line {
 	return b.replace(l, "system("+strconv.Quote(strings.Join(command, "\n"))+")")
 }
 
+// ownScope opens an "if" for the code under %timeit. That code runs in a function, so a name that
+// it binds must not be taken to replace the notebook's.
+func (b *block) ownScope(l line, indent, nothing string, cell bool) {
+	if nothing != "pass" {
+		b.substitute(l, nothing+"\n"+b.inset+indent)
+	}
+	b.substitute(l, "if True:\n"+b.inset+indent+scopeIndent)
+	if cell && len(b.inset) < maxDepth*len(scopeIndent) {
+		b.inset += scopeIndent
+	}
+}
+
 func (b *block) replace(l line, python string) line {
 	b.substitute(l, python)
 	return l.from(len(l.text))
@@ -163,6 +185,11 @@ func (b *block) plainMagic(l line, name, arguments, nothing string) string {
 	loads := single && listed(name, " load_ext reload_ext ") && (trimIndent(rest) == "" || trimIndent(rest)[0] == '#')
 	switch {
 	case helpTarget(l.text) != "":
+		// A literal, so that a lone "why?" is not taken for a program.
+		return "None"
+	case !single && name == "writefile" && !b.notebook && strings.HasSuffix(strings.TrimSpace(arguments), ".py"):
+		// In a reply this names the file that the block is for. In a notebook, the names that the
+		// block binds would seem to replace those of the other cells.
 	case loads && module == "autoreload":
 	case loads && module != "" && nothing == "pass":
 		return "import " + module

@@ -157,7 +157,7 @@ func (r *reader) fail(f *fault) {
 // keep adds a block to the program.
 func (r *reader) keep(b *block) {
 	if b.fault != nil {
-		b.fault.cutOff = b.fault.cutOff && r.nearEnd(b.end)
+		b.fault.cutOff = b.fault.cutOff && r.nearEnd(b.end) || b.end == len(r.cells[r.cell].Text) && r.form != formNotebook && b.stopsMidLine()
 		if r.fail(b.fault); b.fault.offset < r.thinkingEnds {
 			return
 		}

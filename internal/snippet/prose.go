@@ -175,7 +175,7 @@ func (w *walk) opensSuite() bool {
 	if !isHead(text) {
 		return false
 	}
-	if strings.Trim(strings.TrimSpace(text), "abcdefghijklmnopqrstuvwxyz ") != ":" || w.setting() >= nearCode {
+	if strings.TrimLeft(strings.TrimSpace(text), "abcdefghijklmnopqrstuvwxyz ") != ":" || w.setting() >= nearCode {
 		return true
 	}
 	// Only an indent tells "if needed:" from prose.

@@ -49,7 +49,7 @@ func weigh(file *pyast.File) weight {
 func weighSimple(file *pyast.File, statement ast.Stmt) weight {
 	w := wording
 	// A sentence starts with a capital, or in a script that has none; only there are names words.
-	sentence := startsSentence(file.Text(statement))
+	sentence := startsSentence(strings.TrimLeft(file.Text(statement), "-+*([ "))
 	var storage [16]ast.Ast
 	for todo := append(storage[:0], statement); len(todo) > 0; {
 		node := todo[len(todo)-1]
@@ -66,7 +66,11 @@ func weighSimple(file *pyast.File, statement ast.Stmt) weight {
 			if !sentence && !listed(string(n.Id), " true false null NaN Infinity ") {
 				w = max(w, inert)
 			}
-		case *ast.Compare, *ast.BoolOp, *ast.BinOp, *ast.IfExp:
+		case *ast.BinOp:
+			if !sentence || n.Op != ast.Sub {
+				w = max(w, inert)
+			}
+		case *ast.Compare, *ast.BoolOp, *ast.IfExp:
 			if !sentence {
 				w = max(w, inert)
 			}
