@@ -41,12 +41,14 @@ func (p *parser) statement() {
 }
 
 // asyncMark passes a header's keyword, and the async before it if there is one.
-func (p *parser) asyncMark() pyast.Mark {
+func (p *parser) asyncMark(keyword token) pyast.Mark {
 	var mark pyast.Mark
 	if p.accept(tokAsync) {
 		mark = pyast.Async
 	}
-	p.next()
+	if !p.accept(keyword) {
+		p.expected(quote(keywords[keyword-tokFalse]))
+	}
 	return mark
 }
 
@@ -116,7 +118,7 @@ func (p *parser) forStatement() {
 	start, own, n := p.start, p.indent, p.fors.new(p)
 	var marks pyast.Mark
 	header := func() {
-		marks = p.asyncMark()
+		marks = p.asyncMark(tokFor)
 		n.Target = p.loopTarget()
 		n.Iter = p.starExpressions()
 		p.colon()
@@ -187,7 +189,7 @@ func (p *parser) withStatement() {
 	start, n := p.start, p.withs.new(p)
 	var marks pyast.Mark
 	parenthesized := func() {
-		p.asyncMark()
+		p.asyncMark(tokWith)
 		p.next()
 		n.Items = p.withItems(tokRightParen)
 		p.expectCloser(tokRightParen)
@@ -195,12 +197,12 @@ func (p *parser) withStatement() {
 	}
 	header := func() {
 		from := p.checkpoint()
-		if marks = p.asyncMark(); p.token == tokLeftParen {
+		if marks = p.asyncMark(tokWith); p.token == tokLeftParen {
 			// Only what follows the parenthesis tells `with (a, b):` from `with (a, b) as c:`.
 			if p.rewind(from); p.try(parenthesized) {
 				return
 			}
-			p.asyncMark()
+			p.asyncMark(tokWith)
 		}
 		n.Items = p.withItems(tokInvalid)
 		p.colon()

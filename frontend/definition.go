@@ -31,7 +31,7 @@ func (p *parser) decorated() {
 	switch {
 	case p.atClause(tokClass, own):
 		defined = p.classDef(list)
-	case p.atClause(tokDef, own), p.atClause(tokAsync, own) && p.peek() == tokDef:
+	case p.atClause(tokDef, own), p.atClause(tokAsync, own):
 		defined = p.functionDef(list)
 	case p.indent.wide > own.wide:
 		p.misindented(own)
@@ -56,7 +56,7 @@ func (p *parser) functionDef(decorators []ast.Expr) bool {
 	var marks pyast.Mark
 	var typeParams []*pyast.TypeParam
 	header := func() {
-		marks = p.asyncMark()
+		marks = p.asyncMark(tokDef)
 		n.Name = p.identifier()
 		typeParams = p.typeParameters()
 		p.expect(tokLeftParen, "'('")

@@ -81,11 +81,14 @@ func (p *parser) tolerate(message string) {
 
 // stopsShort reports whether the current token is the end of the source, or may be a token cut by it.
 func (p *parser) stopsShort() bool {
+	switch p.source[p.start.offset:] {
+	case "", "!", "-", ".", "..":
+		return true
+	}
 	if p.pos < len(p.source) {
 		return false
 	}
-	text := p.text()
-	return text == "" || len(p.open) > 0 && !p.token.opensBracket() || p.token == tokName && beginsKeyword(text) || text == "!"
+	return p.token.isKeyword() || p.token == tokName && (len(p.open) > 0 || beginsKeyword(p.text()))
 }
 
 // blameBracket moves a fault to the bracket around it if that is never closed, which is then the

@@ -35,6 +35,7 @@ func Parse(source string) (*pyast.File, error) {
 		p.parse("")
 		return p.file(), checkText(source)
 	}
+	p.reserve(source)
 	err := checkText(source)
 	if err == nil {
 		err = p.parseStrictly(source)

@@ -199,12 +199,17 @@ func (l *lexer) scanFStringText() {
 		return
 	}
 	switch c := l.byteAt(pos); {
+	case c == '{' && inSpec && within.hasField && l.byteAt(pos+1) == '{':
+		// Newer Pythons read this as text and older ones as a field, so each runs code that the other does not.
+		l.refuse(pos, pos+2, style.noun()+": '{{' after a field in a format spec means different things in different versions of Python")
 	case c == '{':
+		l.open[len(l.open)-1].hasField = true
 		l.openField(within, pos)
 	case c == '}' && inSpec:
 		l.closeBracket(tokRightBrace, '{', pos)
 	case c == '}':
 		l.refuse(pos, pos+1, style.noun()+": single '}' is not allowed")
+		l.invalid.cutOff = l.pos == len(l.source)
 	case c != style.quotes()[0]:
 		l.refuseUnterminated(l.closeFString(), style, pos)
 	case inSpec:

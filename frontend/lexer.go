@@ -1,7 +1,9 @@
 package frontend
 
 import (
+	"encoding/binary"
 	"fmt"
+	"math/bits"
 	"strings"
 )
 
@@ -19,9 +21,10 @@ const endOfBlocks = -1
 type opening struct {
 	start place
 	kind  openingKind
-	// style and fieldDepth are those of the f-string, for all kinds but inBracket.
+	// The rest is for all kinds but inBracket.
 	style      stringStyle
 	fieldDepth uint8
+	hasField   bool
 }
 
 type openingKind uint8
@@ -103,6 +106,20 @@ func lineEnd(text string, offset int) int {
 	return offset
 }
 
+// spacesEnd passes spaces eight at a time, which spares a mispredicted branch on most lines.
+func spacesEnd(text string, offset int) int {
+	const eightSpaces = 0x2020202020202020
+	for ; offset+8 <= len(text); offset += 8 {
+		if others := binary.LittleEndian.Uint64([]byte(text[offset:offset+8])) ^ eightSpaces; others != 0 {
+			return offset + bits.TrailingZeros64(others)/8
+		}
+	}
+	for offset < len(text) && text[offset] == ' ' {
+		offset++
+	}
+	return offset
+}
+
 func (l *lexer) commentEnd(offset int) int {
 	if l.hasCR {
 		return lineEnd(l.source, offset)
@@ -137,9 +154,7 @@ measure:
 		switch source[pos] {
 		case ' ':
 			first := pos
-			for pos++; pos < len(source) && source[pos] == ' '; {
-				pos++
-			}
+			pos = spacesEnd(source, pos)
 			indent = indentation{indent.wide + pos - first, indent.narrow + pos - first}
 		case '\t':
 			indent, pos = indentation{(indent.wide/8 + 1) * 8, indent.narrow + 1}, pos+1

@@ -1,6 +1,7 @@
 package frontend
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/go-python/gpython/ast"
@@ -12,9 +13,10 @@ const (
 	// A slab's chunks double in length, so that a small program takes little memory.
 	firstChunk    = 4
 	chunkDoubling = 8
+	longestChunk  = firstChunk << chunkDoubling
 	// A parser that has held more than this is left to the collector.
-	maxPooledNodes  = 1 << 18
-	maxPooledSource = 1 << 21
+	maxPooledNodes  = 1 << 17
+	maxPooledSource = 1 << 20
 )
 
 var parsers sync.Pool
@@ -31,6 +33,12 @@ func (p *parser) release() {
 		p.reset()
 		parsers.Put(p)
 	}
+}
+
+// reserve makes room for most of the records of a usual program, which spares growing them step by step.
+func (p *parser) reserve(source string) {
+	const bytesPerNode = 16
+	p.records = slices.Grow(p.records, len(source)/bytesPerNode)
 }
 
 // reset forgets the program, at a cost that depends on its size alone, and keeps the memory.
@@ -169,6 +177,9 @@ func (l *lists[T]) take(p *parser, height int) []T {
 	}
 	s := &l.slab
 	if s.used+len(items) > len(s.chunk) {
+		if len(items) > longestChunk {
+			return slices.Clip(slices.Clone(items))
+		}
 		s.grow(p, len(items))
 	}
 	list := s.chunk[s.used : s.used+len(items) : s.used+len(items)]

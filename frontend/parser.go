@@ -44,7 +44,7 @@ func (p *parser) parseStrictly(source string) error {
 		return nil
 	}
 	// Of two readings that both fail, the one that got further is likelier to be what was meant.
-	if p.abandoned != nil && p.abandoned.reached > f.reached {
+	if p.abandoned != nil && (p.abandoned.reached > f.reached || p.abandoned.cutOff) {
 		f = p.abandoned
 	}
 	err := newError(source, f.offset, f.message)

@@ -124,11 +124,11 @@ func wordToken(word string) token {
 
 func beginsKeyword(word string) bool {
 	for _, keyword := range keywords {
-		if len(word) < len(keyword) && strings.HasPrefix(keyword, word) {
+		if strings.HasPrefix(keyword, word) {
 			return true
 		}
 	}
-	return false
+	return strings.HasPrefix("case", word)
 }
 
 func (t token) isKeyword() bool     { return t >= tokFalse }

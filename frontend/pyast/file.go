@@ -2,8 +2,8 @@ package pyast
 
 import (
 	"math/bits"
-	"reflect"
 	"slices"
+	"unsafe"
 
 	"github.com/go-python/gpython/ast"
 )
@@ -47,7 +47,7 @@ type File struct {
 
 // Reset makes f describe a newly parsed program, reusing its memory. Every node needs one record.
 func (f *File) Reset(source string, module *ast.Module, records []Record, typeParams map[ast.Ast][]*TypeParam) {
-	width := bits.Len(uint(2 * len(records)))
+	width := bits.Len(uint(2*len(records) + 1))
 	slots := slices.Grow(f.slots[:0], 1<<width)[:1<<width]
 	clear(slots)
 	*f = File{Source: source, Module: module, records: records, typeParams: typeParams, slots: slots, shift: uint(64 - width)}
@@ -62,7 +62,9 @@ func (f *File) Reset(source string, module *ast.Module, records []Record, typePa
 
 func (f *File) home(n ast.Ast) int {
 	const goldenRatio = 0x9E3779B97F4A7C15
-	return int(uint64(reflect.ValueOf(n).Pointer()) * goldenRatio >> f.shift)
+	// Every node is a pointer, which is an interface's second word. Asking reflect costs more than the look-up.
+	address := (*[2]uintptr)(unsafe.Pointer(&n))[1]
+	return int(uint64(address) * goldenRatio >> (f.shift & 63))
 }
 
 // Len is the number of nodes, and the bound on their IDs.

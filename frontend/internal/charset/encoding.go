@@ -1,7 +1,6 @@
 package charset
 
 import (
-	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -18,10 +17,15 @@ type Encoding struct {
 func FindEncoding(name string) (Encoding, bool) {
 	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return r == '-' || r == '_' })
 	name = strings.Join(words, "_")
+	undotted := strings.ReplaceAll(name, ".", "_")
 	for _, encoding := range encodings {
-		aliases := strings.Fields(encoding.aliases)
-		if name == encoding.codec || slices.Contains(aliases, name) || slices.Contains(aliases, strings.ReplaceAll(name, ".", "_")) {
+		if name == encoding.codec {
 			return encoding, true
+		}
+		for alias := range strings.FieldsSeq(encoding.aliases) {
+			if alias == name || alias == undotted {
+				return encoding, true
+			}
 		}
 	}
 	return Encoding{}, false

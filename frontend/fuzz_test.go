@@ -1,0 +1,106 @@
+package frontend_test
+
+import (
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/go-python/gpython/ast"
+	"github.com/stretchr/testify/require"
+
+	"github.com/astgate/astgate/frontend"
+	"github.com/astgate/astgate/frontend/pyast"
+	"github.com/astgate/astgate/internal/textpos"
+)
+
+func everything(t testing.TB) string {
+	source, err := os.ReadFile("testdata/everything.py")
+	require.NoError(t, err)
+	return string(source)
+}
+
+// parse is frontend.Parse, held to what it promises of any input.
+func parse(t testing.TB, source string) (*pyast.File, *frontend.Error) {
+	t.Helper()
+	file, err := frontend.Parse(source)
+	t.Cleanup(func() { frontend.Release(file) })
+	require.Equal(t, err, frontend.Valid(source))
+	checkRecords(t, file)
+	if err == nil {
+		return file, nil
+	}
+	var failure *frontend.Error
+	require.ErrorAs(t, err, &failure)
+	require.NotEmpty(t, failure.Message)
+	require.LessOrEqual(t, failure.Offset, len(source))
+	return file, failure
+}
+
+// checkRecords wants one record for each node and no other, at the node's position and within its parent.
+func checkRecords(t testing.TB, file *pyast.File) {
+	t.Helper()
+	lines, seen, count := textpos.New(file.Source), make([]bool, file.Len()), 0
+	for stack := []ast.Ast{file.Module}; len(stack) > 0; count++ {
+		node := stack[len(stack)-1]
+		id, span := file.ID(node), file.Span(node)
+		if id < 0 || seen[id] {
+			t.Fatalf("%T has no record of its own in %q", node, file.Source)
+		}
+		seen[id] = true
+		if span.Start > span.End || int(span.End) > len(file.Source) || lines.Offset(node.GetLineno(), 1)+node.GetColOffset() != int(span.Start) {
+			t.Fatalf("%T at %d:%d has the span %v in %q", node, node.GetLineno(), node.GetColOffset(), span, file.Source)
+		}
+		height := len(stack) - 1
+		stack = file.AppendChildren(stack[:height], node)
+		for _, child := range stack[height+decorators(node):] {
+			if inner := file.Span(child); inner.Start < span.Start || inner.End > span.End {
+				t.Fatalf("%T %v is outside its parent %T %v in %q", child, inner, node, span, file.Source)
+			}
+		}
+	}
+	require.Equal(t, count, file.Len(), "records without a node in %q", file.Source)
+}
+
+// decorators counts the first children of a node that lie before its span.
+func decorators(node ast.Ast) int {
+	switch n := node.(type) {
+	case *ast.FunctionDef:
+		return len(n.DecoratorList)
+	case *ast.ClassDef:
+		return len(n.DecoratorList)
+	}
+	return 0
+}
+
+func checkTokens(t testing.TB, source string, valid bool) {
+	done := 0
+	checkGap := func(end int) {
+		if end < done || strings.Trim(source[done:end], " \t\f\r\n\\") != "" {
+			t.Fatalf("the tokens skip from %d to %d in %q", done, end, source)
+		}
+	}
+	for token := range frontend.Tokens(source) {
+		checkGap(token.Start)
+		if token.End <= token.Start || valid && token.Kind == frontend.TokenInvalid {
+			t.Fatalf("bad token %v in %q", token, source)
+		}
+		done = token.End
+	}
+	checkGap(len(source))
+}
+
+func FuzzParse(f *testing.F) {
+	for part := range strings.SplitSeq(everything(f), "\n\n") {
+		f.Add(part)
+		f.Add(strings.ReplaceAll(part, "\n", "\r\n"))
+	}
+	f.Add("# coding: latin-1\nname = '\xe9'\r")
+	f.Add("def f(:\n  g(1,\n@d\nclass C: x = = 1; y\nelse: f'{a")
+	f.Fuzz(func(t *testing.T, source string) {
+		_, err := parse(t, source)
+		checkTokens(t, source, err == nil)
+		if text, err := frontend.Decode(source); err == nil {
+			require.Equal(t, strings.ToValidUTF8(text, ""), text)
+		}
+	})
+}
