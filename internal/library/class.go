@@ -2,6 +2,7 @@ package library
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/go-python/gpython/ast"
 
@@ -18,7 +19,7 @@ type class struct {
 func (r *reader) readClasses() {
 	r.classes = make(map[*ast.ClassDef]*class, len(r.Classes))
 	for _, def := range r.Classes {
-		r.classes[def] = &class{}
+		r.classes[def] = &class{body: body{stubOnly: r.isStub}}
 	}
 	for _, def := range r.Classes {
 		r.readClass(def, r.classes[def])
@@ -52,7 +53,7 @@ func (r *reader) readClass(def *ast.ClassDef, c *class) {
 	if slots := scope.Find("__slots__"); slots != nil {
 		for _, value := range r.ValuesOf(slots) {
 			names, complete := r.texts(value.Node)
-			c.open = c.open || !complete
+			c.open = c.open || !complete || slices.ContainsFunc(names, isMangled)
 			for _, name := range names {
 				c.define(name, definition{})
 			}
@@ -100,6 +101,10 @@ func (r *reader) classesAt(e ast.Expr) []*class {
 		}
 	}
 	return classes
+}
+
+func isMangled(name string) bool {
+	return strings.HasPrefix(name, "__") && !strings.HasSuffix(name, "__")
 }
 
 func unsubscripted(base ast.Expr) ast.Expr {

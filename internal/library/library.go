@@ -104,17 +104,19 @@ func (l *Library) Import(name string) (found Thing, missing string) {
 }
 
 func importStandard(name string) (found Thing, missing string) {
-	if namespace, ok := stdlib.Module(name); ok {
-		return Thing{Exists: true, Module: name, space: standard{namespace}}, ""
-	}
-	for end := range len(name) {
-		if name[end] == '.' {
-			if _, ok := stdlib.Module(name[:end]); !ok {
-				return Thing{}, name[:end]
-			}
+	var parent stdlib.Namespace
+	for part := range strings.SplitSeq(name, ".") {
+		path := join(parent.ModuleName(), part)
+		module, ok := stdlib.Module(path)
+		switch {
+		case !ok && (parent.IsOpen() || part == packageFile):
+			return unknown, ""
+		case !ok:
+			return Thing{}, path
 		}
+		parent = module
 	}
-	return Thing{}, name
+	return Thing{Exists: true, Module: name, space: standard{parent}}, ""
 }
 
 // Submodules lists the modules directly in a package, or for "" those at the top of the given folders.

@@ -103,10 +103,10 @@ class F: ...
 		},
 		"stubs": {
 			files{
-				"site/a.so": "", "site/a.pyi": "def f(): ...",
+				"site/a.so": "", "site/a.pyi": "def f(): ...\nclass C: ...",
 				"site/b/__init__.py": "x = 1", "site/b/fast.so": "", "site/b-stubs/__init__.pyi": "y: int", "site/b-stubs/fast.pyi": "z: int",
 			},
-			"a.f a._private b.x b.y b.fast.z", "a.g b.z b.fast.y",
+			"a.f a._private a.C._private b.x b.y b.fast.z", "a.g a.C.g b.z b.fast.y",
 		},
 		"the project comes first": {
 			files{"src/m.py": "x = 1", "site/m.py": "y = 1", "src/calendar.py": "own = 1", "site/json.py": "own = 1", "src/n/data.txt": "", "site/n.py": "x = 1"},

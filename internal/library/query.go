@@ -24,6 +24,12 @@ var unknown = Thing{Exists: true}
 // IsNamespace reports whether the thing is a module or class that was read.
 func (t Thing) IsNamespace() bool { return t.space != nil }
 
+// IsOpen reports whether the thing is a standard module or class whose names are not all known.
+func (t Thing) IsOpen() bool {
+	known, ok := t.space.(standard)
+	return ok && known.IsOpen()
+}
+
 // IsStandard reports whether the thing is a module or class of the standard library.
 func (t Thing) IsStandard() bool {
 	_, ok := t.space.(standard)
@@ -116,7 +122,7 @@ func (q *query) follow(path string) Thing {
 		return module
 	}
 	owner, _ := q.Import(parent)
-	if !owner.Exists {
+	if !owner.IsNamespace() {
 		owner = q.follow(parent)
 	}
 	return q.member(owner, name)
@@ -171,8 +177,7 @@ func (m *module) member(q *query, name string) (thing Thing) {
 // mayHave reports whether a name that the module does not define could be there all the same.
 func (m *module) mayHave(name string) bool {
 	s := m.summary()
-	return s.open || s.stubOnly && strings.HasPrefix(name, "_") || name == "__path__" ||
-		slices.Contains(s.exports, name) || stdlib.OfEveryModule(name)
+	return s.mayHave(name) || name == "__path__" || slices.Contains(s.exports, name) || stdlib.OfEveryModule(name)
 }
 
 // starred returns what `from star import *` binds name to.
@@ -217,7 +222,7 @@ func (c *class) member(q *query, name string) Thing {
 			return inherited
 		}
 	}
-	if c.open {
+	if c.mayHave(name) {
 		return unknown
 	}
 	return q.member(q.follow("builtins.object"), name)

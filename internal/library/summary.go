@@ -24,8 +24,6 @@ type summary struct {
 	computesExports bool
 	// makesModules says that it may provide submodules that are not files.
 	makesModules bool
-	// stubOnly says that its private names are not known.
-	stubOnly bool
 }
 
 // body holds the names of a module or class.
@@ -33,7 +31,12 @@ type body struct {
 	definitions map[string][]definition
 	// open says that it may have further names.
 	open bool
+	// stubOnly says that its private names are not known.
+	stubOnly bool
 }
+
+// mayHave reports whether a name that is not defined could be there all the same.
+func (b *body) mayHave(name string) bool { return b.open || b.stubOnly && strings.HasPrefix(name, "_") }
 
 // definition is one thing that a name is bound to: what an absolute path leads to, a class, or
 // with neither of them something else.
@@ -90,7 +93,7 @@ func summarize(name string, files []string) *summary {
 		if filepath.Base(file) != packageFile+extension {
 			from, _ = SplitLast(name)
 		}
-		if !analyze(file, func(m *sema.Module) { (&reader{Module: m, summary: s, from: from}).read() }) {
+		if !analyze(file, func(m *sema.Module) { (&reader{Module: m, summary: s, from: from, isStub: extension == ".pyi"}).read() }) {
 			s.open, s.makesModules = true, true
 		}
 	}
@@ -106,6 +109,7 @@ type reader struct {
 	*summary
 	// from is the package that relative imports start from.
 	from    string
+	isStub  bool
 	classes map[*ast.ClassDef]*class
 }
 

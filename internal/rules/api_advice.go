@@ -62,8 +62,15 @@ func (c unknownAttributes) advise(path string, owner library.Thing, name string)
 			return hint
 		}
 	}
-	if nearest, ok := suggest.Nearest(name, c.offeredNames(owner, name)); ok {
+	offered := c.offeredNames(owner, name)
+	if nearest, ok := suggest.Nearest(name, offered); ok {
 		return adviceToUse(path + "." + nearest)
+	}
+	const shortestAbbreviation = 3 // inv for inverse
+	for _, short := range offered {
+		if len(short) >= shortestAbbreviation && strings.HasPrefix(name, short) {
+			return adviceToUse(path + "." + short)
+		}
 	}
 	return advice{}
 }
@@ -103,9 +110,8 @@ func (c unknownAttributes) adviseMisplaced(path string, owner library.Thing, nam
 	return adviceToUse("builtins." + name), c.hasPublic("builtins", name)
 }
 
-// hasPublic reports whether what a path leads to is sure to have the name as one of its own.
+// hasPublic reports whether what a path leads to is standard, and sure to have the name.
 func (c unknownAttributes) hasPublic(path, name string) bool {
-	const noSuchName = "no such name"
-	found := c.member(path, name)
-	return found.Exists && found.Module == "" && !strings.HasPrefix(name, "_") && !c.member(path, noSuchName).Exists
+	owner, found := c.at(path), c.member(path, name)
+	return owner.IsStandard() && !owner.IsOpen() && found.Exists && found.Module == "" && !strings.HasPrefix(name, "_")
 }

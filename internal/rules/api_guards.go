@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"sort"
+	"strings"
 
 	"github.com/go-python/gpython/ast"
 
@@ -137,9 +138,11 @@ func (g *apiGuards) addVersionTests() {
 	}
 }
 
-var existenceProbes = sema.Table{"builtins.hasattr", "builtins.getattr", "builtins.setattr", "importlib.util.find_spec"}
+var existenceProbes = sema.Table{
+	"builtins.hasattr", "builtins.getattr", "builtins.setattr", "importlib.util.find_spec", "*mock.patch", "*mock.patch.object",
+}
 
-// addProbes guards what the program tests for, or sets itself.
+// addProbes guards what the program tests for, sets itself, or replaces with a mock.
 func (g *apiGuards) addProbes() {
 	for _, call := range g.CallsTo(existenceProbes) {
 		first, second := g.Resolve(sema.Argument(call.Call, 0, "name")), g.Resolve(sema.Argument(call.Call, 1))
@@ -147,6 +150,15 @@ func (g *apiGuards) addProbes() {
 		case call.Path == "importlib.util.find_spec":
 			for _, module := range first.Texts() {
 				g.add(g.everywhere(), module)
+			}
+		case strings.HasSuffix(call.Path, ".patch"):
+			for _, path := range first.Texts() {
+				g.add(g.everywhere(), path, path+".*")
+			}
+		case strings.HasSuffix(call.Path, ".patch.object"):
+			for _, name := range second.Texts() {
+				g.addFor(first, name, g.everywhere())
+				g.addFor(first, name+".*", g.everywhere())
 			}
 		case call.Path == "builtins.setattr" && !second.Only(sema.Text):
 			g.addFor(first, "*", g.everywhere())

@@ -85,15 +85,24 @@ func (c unknownAttributes) lacks(a access) bool {
 	})
 }
 
-// needsAttribute reports whether an access fails without the attribute: it neither sets it nor has a default.
+// needsAttribute reports whether an access is sure to fail without the attribute.
 func (c unknownAttributes) needsAttribute(e ast.Ast) bool {
 	switch n := e.(type) {
 	case *ast.Attribute:
-		return n.Ctx == ast.Load
+		return n.Ctx == ast.Load && !c.mayBeEnumMember(n.Value)
 	case *ast.Call:
-		return len(n.Args) == 2 && c.Resolve(n.Func).MayBe("builtins.getattr")
+		return len(n.Args) == 2 && c.Resolve(n.Func).MayBe("builtins.getattr") &&
+			len(c.Resolve(n.Args[0])) == 1 && len(c.Resolve(n.Args[1])) == 1
 	}
 	return false
+}
+
+// mayBeEnumMember covers Kind.TEXT after `TEXT = str`, which is not the value that it was given.
+func (c unknownAttributes) mayBeEnumMember(e ast.Expr) bool {
+	attribute, ok := e.(*ast.Attribute)
+	return ok && slices.ContainsFunc(c.Resolve(attribute.Value), func(owner sema.Value) bool {
+		return owner.Kind == sema.Class && len(owner.Node.(*ast.ClassDef).Bases) > 0
+	})
 }
 
 // isExcused reports whether the access is guarded, or names a submodule whose import is unknown-module's to judge.

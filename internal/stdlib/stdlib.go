@@ -27,7 +27,7 @@ func StarExports(module, name string) (exported, known bool) {
 	if strings.HasPrefix(notes, alwaysExported) {
 		return true, true
 	}
-	return false, namespace.extent != extentOpen && !strings.HasPrefix(notes, sometimesExported)
+	return false, !namespace.IsOpen() && !strings.HasPrefix(notes, sometimesExported)
 }
 
 // Namespace is a standard module or class.
@@ -48,6 +48,9 @@ func (n Namespace) ModuleName() string {
 	}
 	return n.key
 }
+
+// IsOpen reports whether the index lacks some of the namespace's public names or submodules.
+func (n Namespace) IsOpen() bool { return n.extent == extentOpen }
 
 // Member is what an attribute of a [Namespace] is.
 type Member struct {
@@ -92,7 +95,7 @@ func (n Namespace) Member(name string) (member Member, found bool) {
 // mayLeaveOut reports whether name could exist although the index does not list it.
 func (n Namespace) mayLeaveOut(name string) bool {
 	switch special := strings.HasPrefix(name, "__"); {
-	case n.extent == extentOpen:
+	case n.IsOpen():
 		return true
 	case n.extent == extentPublic:
 		return strings.HasPrefix(name, "_") && !special

@@ -20,9 +20,17 @@ from typing import Any
 from stubs import Typeshed
 
 ONLY_IN_3_8 = ("_dummy_thread", "dummy_threading")
-# Names that only some builds, packagers and sessions have.
+# Up to 3.11 these are part of the library, and conda-forge leaves them out.
+TEST_PACKAGES = (
+    "ctypes.test", "distutils.tests", "idlelib.idle_test", "lib2to3.tests", "sqlite3.test", "tkinter.test", "unittest.test",
+)
+# Names that only some builds, packagers, sessions and rare platforms have.
 OCCASIONAL = {
     "builtins": ("_", "WindowsError"),
+    "msvcrt": (
+        "CRT_ASSERT", "CRT_ERROR", "CRT_WARN", "CRTDBG_FILE_STDERR", "CRTDBG_MODE_FILE", "CrtSetReportFile", "CrtSetReportMode",
+    ),
+    "os": ("RTLD_MEMBER", "fork1"),
     "sys": ("frozen", "getobjects", "gettotalrefcount", "pypy_version_info", "real_prefix"),
 }
 # Every module has these. They are listed once, under the class of modules.
@@ -44,6 +52,7 @@ class Namespace:
     maybe_exported: set[str] = field(default_factory=set)
     open: bool = False
     has_source: bool = False
+    has_stub: bool = False
 
     def add(self, members: dict[str, str]) -> None:
         for name, target in members.items():
@@ -89,6 +98,7 @@ def add_typeshed(index: Index, typeshed: Typeshed) -> None:
         if key.partition(".")[0] not in index:
             continue
         module = index[key]
+        module.has_stub = True
         module.add_missing(typeshed.names(key))
         module.maybe_exported = typeshed.exports(key)
         for name, attributes in typeshed.classes(key):
@@ -98,14 +108,15 @@ def add_typeshed(index: Index, typeshed: Typeshed) -> None:
 
 def finish_modules(index: Index) -> None:
     index[MODULE_CLASS].add_missing(OF_EVERY_MODULE)
-    for key in ONLY_IN_3_8:
+    for key in ONLY_IN_3_8 + TEST_PACKAGES:
         index[key].open = True
     for key, names in OCCASIONAL.items():
         index[key].add_missing(set(names))
     for key in [key for key in index if ":" not in key]:
         module = index[key]
-        # Of a module that could not be loaded, only a public one's stub is complete.
-        module.open |= not module.exports and not module.has_source and (key[0] == "_" or not module.members)
+        # A compiled module is known if it was loaded or has a stub; a private one needs both.
+        witnesses = bool(module.exports) + module.has_stub
+        module.open |= not module.has_source and witnesses < (2 if key.startswith("_") else 1)
     for key in [key for key in index if ":" not in key and "." in key]:
         parent, _, name = key.rpartition(".")
         if name not in index[parent].members:
