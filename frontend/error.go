@@ -55,8 +55,11 @@ func (p *parser) failAt(offset int32, message string) {
 }
 
 // fail stops at the current token. If that is no token at all, the lexer's reason wins.
-func (p *parser) fail(message string) {
-	f := fault{message: message, offset: int(p.start.offset), cutOff: p.stopsShort()}
+func (p *parser) fail(message string) { p.failBefore(p.start.offset, message) }
+
+// failBefore is fail, for a token whose trouble is something missing at an earlier offset.
+func (p *parser) failBefore(offset int32, message string) {
+	f := fault{message: message, offset: int(offset), cutOff: p.stopsShort()}
 	if p.token == tokInvalid {
 		f = p.invalid
 	}
@@ -88,7 +91,10 @@ func (p *parser) stopsShort() bool {
 	if p.pos < len(p.source) {
 		return false
 	}
-	return p.token.isKeyword() || p.token == tokName && (len(p.open) > 0 || beginsKeyword(p.text()))
+	if _, isPrefix := prefixStyle(p.text()); isPrefix && strings.ContainsAny(p.source[max(p.previousEnd-1, 0):p.previousEnd], `'"`) {
+		return true // of a string next to the last
+	}
+	return len(p.open) > 0 || p.token.isKeyword() || beginsKeyword(p.text())
 }
 
 // blameBracket moves a fault to the bracket around it if that is never closed, which is then the

@@ -10,7 +10,6 @@ import (
 
 	"github.com/astgate/astgate/frontend"
 	"github.com/astgate/astgate/frontend/pyast"
-	"github.com/astgate/astgate/internal/textpos"
 )
 
 func everything(t testing.TB) string {
@@ -39,7 +38,7 @@ func parse(t testing.TB, source string) (*pyast.File, *frontend.Error) {
 // checkRecords wants one record for each node and no other, at the node's position and within its parent.
 func checkRecords(t testing.TB, file *pyast.File) {
 	t.Helper()
-	lines, seen, count := textpos.New(file.Source), make([]bool, file.Len()), 0
+	starts, seen, count := lineStarts(file.Source), make([]bool, file.Len()), 0
 	for stack := []ast.Ast{file.Module}; len(stack) > 0; count++ {
 		node := stack[len(stack)-1]
 		id, span := file.ID(node), file.Span(node)
@@ -47,7 +46,7 @@ func checkRecords(t testing.TB, file *pyast.File) {
 			t.Fatalf("%T has no record of its own in %q", node, file.Source)
 		}
 		seen[id] = true
-		if span.Start > span.End || int(span.End) > len(file.Source) || lines.Offset(node.GetLineno(), 1)+node.GetColOffset() != int(span.Start) {
+		if span.Start > span.End || int(span.End) > len(file.Source) || starts[node.GetLineno()-1]+node.GetColOffset() != int(span.Start) {
 			t.Fatalf("%T at %d:%d has the span %v in %q", node, node.GetLineno(), node.GetColOffset(), span, file.Source)
 		}
 		height := len(stack) - 1
@@ -59,6 +58,16 @@ func checkRecords(t testing.TB, file *pyast.File) {
 		}
 	}
 	require.Equal(t, count, file.Len(), "records without a node in %q", file.Source)
+}
+
+func lineStarts(source string) []int {
+	starts := []int{0}
+	for i := range len(source) {
+		if source[i] == '\n' || source[i] == '\r' && !strings.HasPrefix(source[i+1:], "\n") {
+			starts = append(starts, i+1)
+		}
+	}
+	return starts
 }
 
 // decorators counts the first children of a node that lie before its span.

@@ -102,7 +102,7 @@ func (p *parser) expectCloser(t token) {
 	case p.token == tokAssign:
 		p.fail(maybeComparison)
 	case p.token.startsExpression():
-		p.fail("invalid syntax. Perhaps you forgot a comma?")
+		p.failBefore(p.previousEnd, "invalid syntax. Perhaps you forgot a comma?")
 	default:
 		p.expected("',' or " + t.quoted())
 	}

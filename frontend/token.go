@@ -122,13 +122,10 @@ func wordToken(word string) token {
 	return tokName
 }
 
-func beginsKeyword(word string) bool {
-	for _, keyword := range keywords {
-		if strings.HasPrefix(keyword, word) {
-			return true
-		}
-	}
-	return strings.HasPrefix("case", word)
+// beginsKeyword reports whether text is the start of a keyword that can stand where a name cannot.
+func beginsKeyword(text string) bool {
+	const words = " and async case class def elif else except finally for from if import in is not or with"
+	return strings.Contains(words, " "+text)
 }
 
 func (t token) isKeyword() bool     { return t >= tokFalse }
