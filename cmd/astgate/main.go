@@ -71,7 +71,6 @@ Exit status: 0 all valid, 1 something is invalid, 2 something could not be
 checked or the usage was wrong.`,
 		Version:       buildVersion(),
 		Args:          noSuchCommand,
-		RunE:          func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
@@ -83,6 +82,7 @@ checked or the usage was wrong.`,
 		newRulesCommand(),
 		newInitCommand(),
 	)
+	addUI(root)
 	for _, cmd := range root.Commands() {
 		cmd.Flags().SortFlags = false
 	}

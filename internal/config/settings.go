@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/astgate/astgate"
+	"github.com/astgate/astgate/internal/rules"
 )
 
 // shape is the form of a setting's value.
@@ -48,9 +49,7 @@ var settings = []setting{
 	}},
 	{"max-loop-depth", "max-loop-depth", number, "allow loops `N` deep, 1 to 100 (default 3)", setMaxLoopDepth},
 	{"select", "select", names, "run only these `RULES` or groups", setSelect},
-	{"ignore", "ignore", names, "skip these `RULES` or groups", func(c *Config, v any) error {
-		return replace(&c.Policy.Ignore, v)
-	}},
+	{"ignore", "ignore", names, "skip these `RULES` or groups", setIgnore},
 	{"strict", "strict", toggle, "fail on warnings too", func(c *Config, v any) error {
 		return replace(&c.Policy.Strict, v)
 	}},
@@ -102,7 +101,18 @@ func setSelect(c *Config, value any) error {
 	if len(c.Policy.Select) == 0 {
 		return errors.New("names no rule, so nothing would be checked; leave it out to run every rule")
 	}
-	return nil
+	// Checked here as well as by the checker, so that a slip in the file shows though a flag replaces it.
+	_, err := rules.Select(c.Policy.Select, nil)
+	return err
+}
+
+func setIgnore(c *Config, value any) error {
+	c.Policy.Ignore = value.([]string)
+	left, err := rules.Select(c.Policy.Select, c.Policy.Ignore)
+	if err == nil && len(left) == 0 {
+		return errors.New("leaves no rule, so nothing would be checked")
+	}
+	return err
 }
 
 // largestSize keeps offsets within the 32 bits that positions have.
