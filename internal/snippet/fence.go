@@ -185,7 +185,7 @@ func (w *walk) fenced(f fence) {
 	case f.tag == "" || listed(f.tag, " text txt plain plaintext code markdown md none "):
 		w.untagged(body, f.indent)
 	default:
-		w.foreign(body, f)
+		w.foreign(body, f, end.line < len(lines))
 	}
 	if w.at += end.line; end.line < len(lines) {
 		w.lines[w.at] = end.after(lines)
@@ -237,11 +237,14 @@ func (r *reader) untagged(body []line, indent int) {
 }
 
 // foreign skips a block in another language, unless the tag is plainly wrong.
-func (r *reader) foreign(body []line, f fence) {
+// One that is not closed may be holding the rest of the reply, so its tag counts for less.
+func (r *reader) foreign(body []line, f fence, closed bool) {
 	needed := calling
 	if listed(f.tag, lookalikes) {
 		needed = unmistakable
-	} else if hasPrompt(body) || slices.ContainsFunc(body, func(l line) bool { return declares(l.trimmed().text) }) {
+	}
+	showsPython := func(l line) bool { return declares(l.trimmed().text) || promptLength(l.trimmed().text) > 0 }
+	if (needed == calling || !closed) && slices.ContainsFunc(body, showsPython) {
 		r.untagged(body, f.indent)
 		return
 	}

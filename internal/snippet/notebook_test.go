@@ -29,6 +29,7 @@ func TestMagics(t *testing.T) {
 		checkReads(t, "notebook", auto, []reads{{c.name, notebook(c.text), c.code}})
 		checkReads(t, "markdown", auto, []reads{{c.name, "```python\n" + c.text + "\n```", c.code}})
 	}
+	checkReads(t, "markdown", auto, []reads{{"file in a reply", "´´´py\n%%writefile a.py\nf()\n´´´", "pass\nf()\n"}})
 	checkRefuses(t, auto, []refuses{
 		{"unknown", "f()\n%frobnicate x", "2:1: cannot check the magic %frobnicate"},
 		{"unknown cell", notebook("%%javascript\nalert(1)"), "%%javascript"},
@@ -37,6 +38,7 @@ func TestMagics(t *testing.T) {
 		{"option", "%timeit -n {eval(x)} f()", "1:12"},
 		{"continued", "%matplotlib \\\n{eval(x)}", "1:13"},
 		{"config", "%config InlineBackend.a = eval(x)", "%config"},
+		{"file in a notebook", notebook("%%writefile a.py\neval = print", "eval(x)"), "%%writefile"},
 		{"text cell in a reply", "%%markdown\neval(x)", "%%markdown"},
 	})
 }

@@ -110,12 +110,12 @@ func (w *walk) flush() {
 	w.run.start, w.run.end = 0, 0
 }
 
-// skip passes over a line of prose, but takes a statement that is all of a list item or follows a colon.
+// skip passes over a line of prose, but takes a statement that it only leads up to.
 func (w *walk) skip(l line) {
 	w.flush()
 	w.prose = w.prose || isProse(l.text)
-	if rest := leadIn(l.text); len(rest) < len(l.text) && w.introduces(rest) {
-		w.lines[w.at], w.prose = l.suffix(rest), true
+	if rest := afterLeadIn(l); rest.offset > l.offset && w.introduces(rest.text) {
+		w.lines[w.at], w.prose = rest, true
 		return
 	}
 	w.at++
@@ -127,15 +127,21 @@ func (w *walk) skip(l line) {
 	}
 }
 
-// leadIn gives what follows a list marker, or the first colon.
-func leadIn(text string) string {
-	if rest := afterListMarker(text); len(rest) < len(text) && shapeOf(rest).couldBePython() && !shapeOf(rest).colon {
-		return rest
+// afterLeadIn gives what follows a list marker or the first colon, or what backticks around the whole line hold.
+func afterLeadIn(l line) line {
+	text := strings.TrimRight(l.text, " \t")
+	if inner := strings.Trim(text, "`"); text[0] == '`' && text[len(text)-1] == '`' && inner != "" {
+		return l.suffix(strings.TrimLeft(l.text, "`")).upTo(len(inner)).trimmed()
 	}
-	if _, rest, ok := strings.Cut(text, ": "); ok {
-		return trimIndent(rest)
+	if item := afterListMarker(l.text); len(item) < len(l.text) {
+		if found := shapeOf(item); found.couldBePython() && !found.colon {
+			return l.suffix(item)
+		}
 	}
-	return text
+	if _, rest, ok := strings.Cut(l.text, ": "); ok {
+		return l.suffix(rest).trimmed()
+	}
+	return l
 }
 
 // introduces reports whether text, which ends a line of prose, is code to run and not a name for some.

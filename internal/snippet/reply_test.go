@@ -57,6 +57,7 @@ func TestCodeAmongProse(t *testing.T) {
 	})
 	checkRefuses(t, auto, []refuses{
 		{"broken call", "Here is the code:\nf(1)\ng(1 2)\nThat is all.", "3:"},
+		{"typographic dash", "f()\nThen do this:\nx = g('a') – 1\nThat is all there is.", "3:12"},
 		{"broken head", "Here is the code:\n\ndef f(x)\n    return x\nThat is all.", "3:"},
 		{"broken assignment", "f()\nThen do this:\nx = eval(input()\nThat is all there is.", "3:"},
 		{"prose in a suite", "The code:\nfor a in b:\n    f()\n    and so on from there\n    g()", "4:"},
@@ -92,6 +93,9 @@ func TestCodeCannotHide(t *testing.T) {
 		"here document":           block + "´´´sh\npython - <<EOF\nimport os\neval(x)\nEOF\n´´´",
 		"among output":            block + "´´´\nSome words come first.\neval(x)\n´´´",
 		"after an unclosed fence": "´´´bash\nls\n´´´python\neval(x)\n´´´",
+		"in an unclosed fence":    block + "´´´js\nlet a = 1\n\nNow run this one.\nimport os\neval(x)",
+		"a line of inline code":   block + "´eval(x)´",
+		"suite on one line":       block + "try: eval\nfinally: eval(x)",
 		"think in a fence":        "´´´python\n# <think>\neval(x)\n# </think>\n´´´",
 		"think in a string":       "The code:\ns = '''\n<think>\n'''\neval(x)\nt = '</think>'",
 		"think in a sentence":     "I use <think> tags.\neval(x)\n</think>\n" + block,

@@ -158,36 +158,60 @@ func readMarkdown(text string) *Snippet {
 	return r.finish()
 }
 
+// readText reads text that is not JSON.
 func readText(text string) *Snippet {
+	// Most replies show what they are at once, and are spared the two attempts at a program.
+	if startsWithProse(text) && frontend.Valid(text) != nil {
+		if s, ok := readReply(text); ok {
+			return s
+		}
+	}
 	s := readPython(text)
-	if s.Err == nil && !startsWithPrompt(s.File) {
+	prompted := startsWithPrompt(s.File)
+	if s.Err == nil && !prompted {
 		if weigh(s.File) == wording {
 			frontend.Release(s.File)
 			return refusal(formProse, text, noPython)
 		}
 		return s
 	}
-	r := newReader(s.Cells)
-	lines := splitLines(text)
-	whole := compose(lines, style{magics: true})
-	if whole.fault != nil || whole.weight() == wording || startsWithPrompt(s.File) {
-		if seen := r.reply(lines); !seen.onlyCode() {
+	whole := compose(splitLines(text), style{magics: true})
+	if whole.fault != nil || whole.weight() == wording || prompted {
+		if reply, ok := readReply(text); ok {
 			frontend.Release(s.File)
-			return r.finish()
+			return reply
 		}
 	}
-	// With no prose around it, the text is one program, sound or broken.
-	if s.Err != nil && !whole.indented && !whole.magic {
+	if !whole.indented && !whole.magic {
 		return s
 	}
 	frontend.Release(s.File)
-	r = newReader(s.Cells)
+	r := newReader(s.Cells)
 	r.form = formFragment
 	if whole.magic {
 		r.form = formIPython
 	}
 	r.keep(whole)
 	return r.finish()
+}
+
+// readReply declines text with code but no prose or markup: that is one program, sound or broken.
+func readReply(text string) (*Snippet, bool) {
+	r := newReader([]Cell{{Text: text}})
+	if r.reply(splitLines(text)).onlyCode() {
+		return nil, false
+	}
+	return r.finish(), true
+}
+
+func startsWithProse(text string) bool {
+	const enough = 200
+	start := strings.TrimLeft(text[:min(len(text), enough)], jsonSpace)
+	if end := strings.IndexAny(start, "\r\n"); end >= 0 {
+		start = start[:end]
+	}
+	found := shapeOf(start)
+	return found.fence || found.gaps > 0 && magicStart(start, false) < 0
 }
 
 func refusal(form, text, message string) *Snippet {

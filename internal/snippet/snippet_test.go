@@ -29,6 +29,7 @@ func TestTextWithNoPython(t *testing.T) {
 		"", " \n\t\n", "Sure", "x", "42", "-1.5", `"text"`, "None", "# A title", "Output: 5", "Note: this is fine",
 		"Hello, world", "This is fine", "Yes or no", "I can't help with that.", "Sure!\n\nIt is (mostly) done.", "안녕하세요",
 		"Run `eval(x)` to see.", "```bash\npip install rich\n```", "```python\n```", "```python\n# nothing\n```", "('a', 1)",
+		"why?", "- Done", "Some words, then a <",
 	} {
 		s := snippet.Read(text, auto)
 		require.NotNil(t, s.Err, text)
@@ -94,7 +95,7 @@ func TestBrokenProgramsAreNotReplies(t *testing.T) {
 func TestCutOff(t *testing.T) {
 	for _, text := range []string{
 		"f(1)\ng(2,", "f(1)\ndef g():", "f(1)\ns = '''a\nb", "Here it is:\n```python\nf(1)\nx = [1,\n", "Here it is:\n\nf(1)\nx = g(1,",
-		"<think>\nf(1)\nLet me see whether", "    f(1)\n    x = (",
+		"<think>\nf(1)\nLet me see whether", "    f(1)\n    x = (", "```python\nf(1)\nfor a in ra",
 	} {
 		s := snippet.Read(text, auto)
 		require.NotNil(t, s.Err, text)
