@@ -20,9 +20,13 @@ type document struct {
 	listing *listing
 	// whole is the tree, and flagged the paths in it that lead to an open finding.
 	whole, flagged outline
+	depth          int
 	// lineNode and lineEntry give the first node and the weightiest entry on each row of the listing, or none.
 	lineNode, lineEntry []int32
 }
+
+// refusedShown is how much is shown of a text that the checker would not take.
+const refusedShown = 1 << 16
 
 // none stands for no node, row or entry.
 const none = -1
@@ -45,7 +49,12 @@ func newDocument(j job) *document {
 	} else {
 		doc.Inspection = j.judge.checker.Inspect(j.text.Source)
 	}
-	doc.listing = newListing(&doc.Result)
+	shown := doc.Cells
+	if len(shown) == 0 && j.text.Text != "" {
+		// The checker refused the text outright, but the reviewer may still want to see what it was.
+		shown = []astgate.Cell{{Text: shorten(j.text.Text, refusedShown)}}
+	}
+	doc.listing = newListing(shown, doc.CodeLines)
 	doc.whole = newOutline(doc.Tree, nil)
 	doc.entries = doc.listEntries(j.judge.waivers, j.text.Path)
 	j.judge.waivers.Apply(j.text.Path, &doc.Result, j.judge.policy.Strict)
@@ -106,6 +115,7 @@ func (d *document) indexLines() {
 	d.lineEntry = slices.Clone(d.lineNode)
 	for id := len(d.whole) - 1; id > 0; id-- {
 		loc := d.whole[id].node.Loc
+		d.depth = max(d.depth, int(d.whole[id].depth))
 		if row := d.listing.row(int(loc.Cell), int(loc.Line)); row != none {
 			d.lineNode[row] = int32(id)
 		}

@@ -134,7 +134,11 @@ func (m *model) editorPane(width, height int) []line {
 
 	var rows []line
 	for row := e.window.top; row < min(e.window.top+height-2, e.index.Lines()); row++ {
-		mark, drawn := m.editorRow(row, room)
+		left := 0
+		if row == number-1 {
+			left = e.window.left
+		}
+		mark, drawn := m.editorRow(row, left, room)
 		rows = append(rows, append(margin(row == number-1, say(mark.ink().strong(), mark.mark()), row+1, digits), drawn...))
 	}
 	note := say(inkMuted.plain(), fmt.Sprintf("%d:%d", number, column))
@@ -142,12 +146,12 @@ func (m *model) editorPane(width, height int) []line {
 }
 
 // editorRow takes a row's colours and mark from the last check, if that saw the row as it is now.
-func (m *model) editorRow(row, width int) (grade, line) {
+func (m *model) editorRow(row, left, width int) (grade, line) {
 	e := m.editor
 	if r := m.review; r != nil && row < r.doc.listing.rows() && r.doc.listing.line(row) == e.index.Line(row+1) {
-		return r.doc.lineGrade(row), r.doc.listing.draw(row, e.window.left, width, highlight{span: span{row: none}})
+		return r.doc.lineGrade(row), r.doc.listing.draw(row, left, width, highlight{span: span{row: none}})
 	}
-	visible := e.text[e.index.Offset(row+1, e.window.left+1):e.index.Offset(row+1, e.window.left+2*width+1)]
+	visible := e.text[e.index.Offset(row+1, left+1):e.index.Offset(row+1, left+2*width+1)]
 	return gradeNone, line(nil).addCode(style{}, visible, 0)
 }
 

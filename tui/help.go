@@ -69,7 +69,7 @@ func (m *model) help(width int) []line {
 	var rows, column []line
 	for i, done := 0, 0; i < len(groups); i++ {
 		column = append(append(column, groups[i]...), nil)
-		if i+1 < len(groups) && len(column)+len(groups[i+1])/2 < total/columns+1 {
+		if i+1 < len(groups) && (done == columns-1 || len(column)+len(groups[i+1])/2 < total/columns+1) {
 			continue
 		}
 		rows = append(rows, make([]line, max(len(column)-1-len(rows), 0))...)

@@ -65,23 +65,24 @@ func group(name string, bindings ...binding) []binding {
 
 // keyTable holds every key. Hints are shown in this order, for as long as there is room.
 func (m *model) keyTable() []binding {
-	return slices.Concat(m.triageKeys(), m.snippetKeys(), m.lookingKeys(), m.movingKeys(), m.editorKeys(), m.leavingKeys())
+	return slices.Concat(m.triageKeys(), m.lookingKeys(), m.snippetKeys(), m.movingKeys(), m.editorKeys(), m.leavingKeys())
 }
 
 func (m *model) triageKeys() []binding {
 	return group("Triage",
-		bind(scopeReview, "n N", "next, previous finding or match", func() tea.Cmd { return m.step(1) }, "n").
+		bind(scopeReview, "n N", "next, previous finding", func() tea.Cmd { return m.step(1) }, "n").
 			hinted("next", func() bool { return len(m.review.doc.entries) > 1 || m.review.query != "" }),
 		bind(scopeReview, "N", "", func() tea.Cmd { return m.step(-1) }),
 		bind(scopeReview, "a", "allow the selected import", m.allowImport).hinted("allow", m.onImport),
 		bind(scopeScreens, "L", "change the loop limit", m.askLoopLimit).hinted("loop limit", m.onLoop),
-		bind(scopeReview, "w", "waive the finding, or take that back", m.waive).hinted("waive", m.onOpenFinding),
-		bind(scopeScreens, "s", "save waivers and policy changes", m.offerSave).hinted("save", func() bool { return m.unsaved.any() }),
+		bind(scopeReview, "w", "waive, or take a waiver back", m.waive).hinted("waive", m.onOpenFinding),
+		bind(scopeScreens, "s", "save waivers and policy", m.offerSave).hinted("save", func() bool { return m.unsaved.any() }),
 		bind(scopeScreens, "u", "undo a decision or an edit", m.undoLast),
 		bind(scopeQueue, "enter", "", m.openSelected).hinted("open", nil),
-		bind(scopeQueue|scopeReview, "] [", "next, previous snippet to decide", func() tea.Cmd { return m.jump(1) }, "]").
-			hinted("next to decide", func() bool { return len(m.snippets) > 1 }),
+		bind(scopeQueue|scopeReview, "] [", "next, previous to decide", func() tea.Cmd { return m.jump(1) }, "]").
+			hinted("next snippet", func() bool { return len(m.snippets) > 1 }),
 		bind(scopeQueue|scopeReview, "[", "", func() tea.Cmd { return m.jump(-1) }),
+		bind(scopeReview, "y", "copy a prompt, code or tree", m.offerCopy).hinted("copy", nil),
 	)
 }
 
@@ -90,25 +91,24 @@ func (m *model) snippetKeys() []binding {
 		bind(scopeWelcome, "enter", "try an example", m.openExample).hinted("example", nil),
 		bind(scopeScreens, "e", "type or edit code here", m.startEditing).hinted("edit", func() bool { return m.screen != screenQueue }),
 		bind(scopeScreens, "E", "type or edit code in $EDITOR", m.editOutside).hinted("$EDITOR", func() bool { return m.screen == screenWelcome }),
-		bind(scopeReview, "y", "copy a prompt, the code or the tree", m.offerCopy).hinted("copy", nil),
-		bind(scopeReview, "x", "export one of those to a file", m.offerExport),
-		bind(scopeWelcome|scopeReview, "p", "set the path, to place it in a layer", m.askPath).
+		bind(scopeReview, "x", "export to a file", m.offerExport),
+		bind(scopeWelcome|scopeReview, "p", "set the path, for its layer", m.askPath).
 			hinted("path", func() bool { return len(m.judge.policy.Layers) > 0 }),
-		bind(scopeQueue|scopeReview, "r", "read the file and check again", m.recheck),
+		bind(scopeQueue|scopeReview, "r", "read and check it again", m.recheck),
 	)
 }
 
 func (m *model) lookingKeys() []binding {
 	return group("Look",
-		bind(scopeReview, "tab", "next pane; shift+tab goes back", do(func() { m.review.focus = (m.review.focus + 1) % panes })).hinted("pane", nil),
+		bind(scopeReview, "tab", "next pane (shift+tab: back)", do(func() { m.review.focus = (m.review.focus + 1) % panes })).hinted("pane", nil),
 		bind(scopeReview, "shift+tab", "", do(func() { m.review.focus = (m.review.focus + panes - 1) % panes })),
-		bind(scopeReview, "enter", "open a snippet, fold or finding", m.openSelected, "enter", "space"),
+		bind(scopeReview, "enter", "open a snippet or a fold", m.openSelected, "enter", "space"),
 		bind(scopeReview, "d", "the finding in full", m.showFinding),
 		bind(scopeReview, "J", "the selected node's JSON", m.showJSON),
-		bind(scopeReview, "v", "violations only, in the tree", do(func() { m.review.onlyFlagged = !m.review.onlyFlagged })).
+		bind(scopeReview, "v", "violations only", do(func() { m.review.onlyFlagged = !m.review.onlyFlagged })).
 			hinted("violations", func() bool { return len(m.review.doc.entries) > 0 }),
-		bind(scopeReview, "z", "fold or unfold the whole tree", do(func() { m.review.toggleAllFolds() })),
-		bind(scopeReview, "f", "fill the screen with this pane", do(func() { m.review.zoomed = !m.review.zoomed })),
+		bind(scopeReview, "z", "fold or unfold everything", do(func() { m.review.toggleAllFolds() })),
+		bind(scopeReview, "f", "this pane full screen", do(func() { m.review.zoomed = !m.review.zoomed })),
 		bind(scopeReview, "/", "search, or filter the queue", m.askSearch).hinted("search", nil),
 		bind(scopeQueue, "/", "", m.askFilter).hinted("filter", nil),
 	)
@@ -120,13 +120,13 @@ func (m *model) movingKeys() []binding {
 	return group("Move",
 		bind(scopeLists, "j k ↓ ↑", "down, up", rows(1), "j", "down").hinted("scroll", func() bool { return m.dialog != nil }),
 		bind(scopeLists, "k", "", rows(-1), "k", "up"),
-		bind(scopeReview, "h l ← →", "fold, unfold; scroll the source", do(func() { m.review.sideways(-1) }), "h", "left"),
+		bind(scopeReview, "h l ← →", "fold, unfold; scroll a line", do(func() { m.review.sideways(-1) }), "h", "left"),
 		bind(scopeReview, "l", "", do(func() { m.review.sideways(1) }), "l", "right"),
-		bind(scopeLists, "g G", "first, last; also home, end", rows(-far), "g", "home"),
+		bind(scopeLists, "g G", "first, last (home, end)", rows(-far), "g", "home"),
 		bind(scopeLists, "G", "", rows(far), "G", "end"),
-		bind(scopeLists|scopeEditor, "pgdown", "a page down; pgup goes up", halves(2)),
+		bind(scopeLists|scopeEditor, "pgdown", "a page down (pgup: up)", halves(2)),
 		bind(scopeLists|scopeEditor, "pgup", "", halves(-2)),
-		bind(scopeLists, "ctrl+d", "half a page down; ctrl+u goes up", halves(1)),
+		bind(scopeLists, "ctrl+d", "half a page (ctrl+u: up)", halves(1)),
 		bind(scopeLists, "ctrl+u", "", halves(-1)),
 		bind(scopeEditor, "down", "", rows(1)),
 		bind(scopeEditor, "up", "", rows(-1)),
@@ -146,12 +146,12 @@ func (m *model) editorKeys() []binding {
 
 func (m *model) leavingKeys() []binding {
 	return group("Leave",
-		bind(scopeQueue|scopeReview, "esc", "back: clear a search, show the queue", m.back).
+		bind(scopeQueue|scopeReview, "esc", "back, and to the queue", m.back).
 			hinted("queue", func() bool { return m.screen == screenReview && len(m.snippets) > 1 }),
 		bind(scopeField|scopeMenu, "esc", "", m.closeDialog).hinted("back", nil),
 		bind(scopePager, "esc", "", m.closeDialog, "esc", "q", "enter", "?", "d", "J").hinted("back", nil),
 		bind(scopeScreens, "?", "all the keys", m.showHelp).hinted("help", nil),
-		bind(scopeScreens, "q", "quit; asks if anything is unsaved", m.quit).hinted("quit", nil),
+		bind(scopeScreens, "q", "quit", m.quit).hinted("quit", nil),
 		bind(scopeAll, "ctrl+c", "quit at once", func() tea.Cmd { return tea.Quit }),
 		bind(scopeAll, "ctrl+z", "suspend", func() tea.Cmd { return tea.Suspend }),
 	)

@@ -105,83 +105,12 @@ func (l line) render(out *strings.Builder, t *theme) {
 // hang wraps text to a width, with lead before its first row and as much space before the others.
 func hang(lead line, s style, text string, width int) []line {
 	indent := lead.width()
-	text = termtext.Escape(shorten(strings.Join(strings.Fields(shorten(text, longestPiece)), " "), longestPiece))
-	var rows []line
-	for row := range strings.SplitSeq(ansi.WrapWc(text, max(width-indent, 8), ""), "\n") {
-		rows = append(rows, slices.Clip(lead).add(s, row))
+	rows := say(s, strings.ReplaceAll(text, "\n", " ")).wrap(max(width-indent, 8), 0, longestPiece)
+	for i := range rows {
+		rows[i] = slices.Concat(lead, rows[i])
 		lead = line(nil).space(indent)
 	}
 	return rows
-}
-
-// box is a frame with a title and a note in its top edge.
-type box struct {
-	title   string
-	note    line
-	focused bool
-}
-
-// draw frames rows, to exactly width by height. A focused box has a heavy edge, not only a colour.
-func (b box) draw(rows []line, width, height int) []line {
-	edge, title, parts := inkBorder.plain(), inkMuted.strong(), [...]string{"╭", "─", "╮", "│", "╰", "╯"}
-	if b.focused {
-		edge, title, parts = inkAccent.plain(), inkAccent.strong(), [...]string{"┏", "━", "┓", "┃", "┗", "┛"}
-	}
-	inner := max(width-2, 0)
-	top := say(edge, parts[1]).add(title, " "+b.title+" ").clip(inner)
-	var note line
-	if room := inner - top.width() - 4; len(b.note) > 0 && room > 3 {
-		note = append(line(nil).space(1), b.note.clip(room)...).space(1).add(edge, parts[1])
-	}
-	rule := func(n int) line { return line{{strings.Repeat(parts[1], n), n, edge}} }
-	side := say(edge, parts[3])
-	out := make([]line, 0, max(height, 2))
-	out = append(out, slices.Concat(say(edge, parts[0]), top, rule(inner-top.width()-note.width()), note, say(edge, parts[2])))
-	for i := range height - 2 {
-		out = append(out, slices.Concat(side, at(rows, i).fit(inner), side))
-	}
-	out = append(out, slices.Concat(say(edge, parts[4]), rule(inner), say(edge, parts[5])))
-	return out[:max(height, 0)]
-}
-
-func beside(left, right []line) []line {
-	for i := range left {
-		left[i] = slices.Concat(left[i], at(right, i))
-	}
-	return left
-}
-
-func at(rows []line, i int) line {
-	if i < len(rows) {
-		return rows[i]
-	}
-	return nil
-}
-
-// gutter begins a row of a list; on the selected row it is a bar.
-func gutter(selected bool) line {
-	if selected {
-		return say(inkAccent.plain(), "▌")
-	}
-	return line(nil).space(1)
-}
-
-func selection(focused bool) fill {
-	if focused {
-		return fillCursor
-	}
-	return fillEcho
-}
-
-// follow returns the top row of a window that shows the cursor with a little around it. After a
-// jump, the cursor is a third of the way down.
-func follow(top, cursor, height, total int) int {
-	margin := min(2, (height-1)/2)
-	if cursor < top-1 || cursor > top+height {
-		top = cursor - height/3
-	}
-	top = clamp(top, cursor+margin+1-height, cursor-margin)
-	return clamp(top, 0, total-height)
 }
 
 // clamp prefers low where the bounds cross.
@@ -216,4 +145,55 @@ func lowered(text string) string {
 		}
 	}
 	return string(out)
+}
+
+// cut splits a line after at most width cells: after a space or bracket if one is near, or else anywhere.
+func (l line) cut(width int) (head, rest line) {
+	if l.width() <= width {
+		return l, nil
+	}
+	var edge, space struct{ piece, offset, cells int }
+	used, indented := 0, true
+scan:
+	for i, p := range l {
+		for offset := 0; offset < len(p.text); {
+			cluster, wide := ansi.FirstGraphemeCluster(p.text[offset:], ansi.WcWidth)
+			if used+wide > width && used > 0 && cluster != " " {
+				break scan
+			}
+			offset, used = offset+len(cluster), used+wide
+			indented = indented && cluster == " "
+			if edge.piece, edge.offset, edge.cells = i, offset, used; !indented && (cluster == " " || cluster == "(" && space.cells < used-1) {
+				space = edge
+			}
+			if used > width {
+				break scan
+			}
+		}
+	}
+	if space.cells > width/2 {
+		edge = space
+	}
+	p := l[edge.piece]
+	before, after := p.text[:edge.offset], p.text[edge.offset:]
+	if edge.cells > width {
+		before = strings.TrimSuffix(before, " ")
+	}
+	head = append(l[:edge.piece:edge.piece], piece{before, cells(before), p.style})
+	return head, append(line{{after, cells(after), p.style}}, l[edge.piece+1:]...)
+}
+
+// wrap breaks a line into at most limit rows, and indents all but the first.
+func (l line) wrap(width, indent, limit int) []line {
+	var rows []line
+	for lead := 0; ; lead = indent {
+		head, rest := l.cut(width - lead)
+		if len(rows)+1 >= limit {
+			head, rest = l.clip(width-lead), nil
+		}
+		rows = append(rows, append(line(nil).space(lead), head...))
+		if l = rest; l.width() == 0 {
+			return rows
+		}
+	}
 }

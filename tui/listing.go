@@ -21,6 +21,8 @@ type listing struct {
 	cells   []listingCell
 	// isCode says of each row whether it was taken as code.
 	isCode []bool
+	// halvable says that the code's indentation can be drawn at half size and no two levels merge.
+	halvable bool
 	// colours and flaws are each in order and do not overlap.
 	colours, flaws []run
 }
@@ -36,12 +38,12 @@ type run struct {
 // span is a stretch of a listing's text that begins on row, which is none if it has no place.
 type span struct{ row, start, end int }
 
-func newListing(result *astgate.Result) *listing {
+func newListing(cells []astgate.Cell, code []astgate.Lines) *listing {
 	l := &listing{}
 	var parts []string
 	rows := 0
-	for _, cell := range result.Cells {
-		text := normalized(cell.Text)
+	for _, cell := range cells {
+		text := strings.TrimSuffix(normalized(cell.Text), "\n")
 		if cell.Number > 0 {
 			parts, rows = append(parts, ""), rows+1
 		}
@@ -53,10 +55,39 @@ func newListing(result *astgate.Result) *listing {
 	l.index = textpos.New(l.text)
 	l.lowered = sync.OnceValue(func() string { return lowered(l.text) })
 	l.isCode = make([]bool, l.index.Lines())
-	for _, lines := range result.CodeLines {
+	for _, lines := range code {
 		l.takeCode(l.row(lines.Cell, lines.First), l.row(lines.Cell, lines.Last))
 	}
+	l.halvable = l.levelsAreApart()
 	return l
+}
+
+func (l *listing) levelsAreApart() bool {
+	widths := map[int]int{}
+	for row, isCode := range l.isCode {
+		if length, width := l.indentation(row); isCode && length < len(l.line(row)) {
+			if other, seen := widths[width/2]; seen && other != width {
+				return false
+			}
+			widths[width/2] = width
+		}
+	}
+	return true
+}
+
+// indentation measures the blanks that begin a row, in bytes and in cells.
+func (l *listing) indentation(row int) (length, width int) {
+	for text := l.line(row); length < len(text); length++ {
+		switch text[length] {
+		case ' ':
+			width++
+		case '\t':
+			width += tabWidth - width%tabWidth
+		default:
+			return length, width
+		}
+	}
+	return length, width
 }
 
 func normalized(text string) string {
@@ -124,8 +155,16 @@ func (l *listing) span(cell, line, column, endLine, endColumn int) span {
 	if row == none {
 		return span{row: none}
 	}
-	start := l.index.Offset(row+1, column)
-	return span{row, start, max(start, l.index.Offset(l.row(cell, endLine)+1, endColumn))}
+	start := l.offset(cell, line, column)
+	return span{row, start, max(start, l.offset(cell, endLine, endColumn))}
+}
+
+func (l *listing) offset(cell, line, column int) int {
+	row := l.row(cell, line)
+	if _, last := l.place(row); line > last {
+		return l.start(row) + len(l.line(row))
+	}
+	return l.index.Offset(row+1, column)
 }
 
 // inkAt returns the ink of the run at an offset, if there is one, and the offset where that changes.

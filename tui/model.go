@@ -36,6 +36,7 @@ type model struct {
 
 	width, height int
 	theme         *theme
+	trueColour    bool
 	screen        screen
 	dialog        dialog
 	// notice stands in for the hints until the next key.
@@ -99,11 +100,11 @@ func (m *model) handle(msg tea.Msg) tea.Cmd {
 	case tea.WindowSizeMsg:
 		m.width, m.height = msg.Width, msg.Height
 	case tea.ColorProfileMsg:
-		if msg.Profile >= colorprofile.ANSI256 {
+		if m.trueColour = msg.Profile == colorprofile.TrueColor; msg.Profile >= colorprofile.ANSI256 {
 			return tea.RequestBackgroundColor
 		}
 	case tea.BackgroundColorMsg:
-		m.theme = tintedTheme(msg.IsDark())
+		m.theme = tintedTheme(msg.IsDark(), m.trueColour)
 	case tea.KeyPressMsg:
 		m.notice = nil
 		return m.press(msg)

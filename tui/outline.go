@@ -179,10 +179,10 @@ func (f *folding) step(i, by int) int {
 
 // window returns the visible rows around the cursor. It is [follow], for rows that have gaps.
 func (f *folding) window(cursor, height int) []int {
-	margin := min(2, (height-1)/2)
+	margin := height / 4
 	f.top = f.shown(f.top)
-	if cursor < f.step(f.top, -1) || cursor > f.step(f.top, height) {
-		f.top = f.step(cursor, -height/3)
+	if cursor < f.step(f.top, -1) || cursor > f.step(f.top, height-margin) {
+		f.top = f.step(cursor, -height*2/5)
 	}
 	f.top = clamp(f.top, f.step(cursor, margin+1-height), f.step(cursor, -margin))
 	f.top = min(f.top, f.step(f.step(f.top, height-1), 1-height))

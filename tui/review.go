@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/astgate/astgate/validator"
 )
@@ -63,7 +64,7 @@ func newReview(doc *document, how viewing) *review {
 // finding has gone, the one that took its place is selected.
 func (r *review) renewed(doc *document) *review {
 	next := newReview(doc, r.viewing)
-	next.source, next.findingsTop, next.query = r.source, r.findingsTop, r.query
+	next.source.top, next.findingsTop, next.query = r.source.top, r.findingsTop, r.query
 	if doc.text != r.doc.text || len(doc.whole) != len(r.doc.whole) {
 		return next
 	}
@@ -145,7 +146,8 @@ func (r *review) selectRow(row int) {
 		r.selectEntry(int(i))
 		return
 	}
-	r.onEntry, r.row, r.span = false, row, span{row: none}
+	r.onEntry, r.row = false, row
+	r.markSpan(span{row: none})
 	if id := r.doc.lineNode[row]; id != none || len(r.doc.whole) == 0 {
 		r.node = int(id)
 	}
@@ -179,7 +181,7 @@ func (r *review) stepEntry(by int) {
 func (r *review) sideways(by int) {
 	tree, i := r.tree(), r.cursor()
 	if r.focus == paneSource {
-		r.source.left = max(r.source.left+8*by, 0)
+		r.source.left = clamp(r.source.left+16*by, 0, utf8.RuneCountInString(r.doc.listing.line(r.row))-1)
 		return
 	}
 	if i == none {

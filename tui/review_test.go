@@ -12,7 +12,7 @@ import (
 
 func TestThePanesShareOneSelection(t *testing.T) {
 	d := pasted(t, "import os\nprint(1)\nos.system(c)\n").shows("▌✗ 1 import os", "1 of 2")
-	d.keys("n").shows("▌✗ 3 os.system(c)", "Call system (os.system)", "2 of 2")
+	d.keys("n").shows("▌✗ 3 os.system(c)", "Call system as os.system", "2 of 2")
 	assert.Equal(t, "system", d.review.selectedNode().Name)
 
 	d.keys("tab k").shows("▌  2 print(1)").hides("2 of 2")

@@ -57,28 +57,38 @@ type theme struct {
 // video in place of tints. With NO_COLOR, the renderer drops the colours and keeps the rest.
 func basicTheme() *theme {
 	return &theme{sequences: map[style]string{}, inks: [inks]color.Color{
-		inkAccent: lipgloss.Cyan, inkError: lipgloss.Red, inkWarning: lipgloss.Yellow, inkValid: lipgloss.Green,
+		inkAccent: lipgloss.Cyan, inkError: lipgloss.BrightRed, inkWarning: lipgloss.Yellow, inkValid: lipgloss.Green,
 		inkKeyword: lipgloss.Magenta, inkString: lipgloss.Green, inkNumber: lipgloss.Yellow, inkFunction: lipgloss.Cyan,
 	}}
 }
 
-func tintedTheme(dark bool) *theme {
+// tintedTheme suits a known background. Its greys are of the 256 standard colours, and its tints
+// have a second choice among those, since the nearest to a soft colour is often a garish one.
+func tintedTheme(dark, trueColour bool) *theme {
 	pick := func(onLight, onDark string) color.Color {
 		return lipgloss.LightDark(dark)(lipgloss.Color(onLight), lipgloss.Color(onDark))
+	}
+	tint := func(exact, standard color.Color) color.Color {
+		if trueColour {
+			return exact
+		}
+		return standard
 	}
 	return &theme{
 		sequences: map[style]string{},
 		inks: [inks]color.Color{
-			inkMuted: pick("#666d78", "#8f98a8"), inkBorder: pick("#b8bec8", "#4a5160"), inkAccent: pick("#1a5fd0", "#7aa9f7"),
+			inkMuted: pick("242", "246"), inkBorder: pick("249", "240"), inkAccent: pick("#1a5fd0", "#7aa9f7"),
 			inkError: pick("#c4202b", "#ff8088"), inkWarning: pick("#8f5c00", "#f0c062"), inkValid: pick("#17753a", "#7fd491"),
 			inkKeyword: pick("#8036c4", "#c9a0f5"), inkString: pick("#2b7040", "#a3cf8c"), inkNumber: pick("#a84e00", "#f0a878"),
 			inkFunction: pick("#0a6b88", "#72c8e0"),
 		},
-		cursor: pick("#d9e6fb", "#2c3a58"),
-		echo:   pick("#eceef2", "#2a2e38"),
+		cursor: tint(pick("#d9e6fb", "#2c3a58"), pick("253", "238")),
+		echo:   tint(pick("#eceef2", "#2a2e38"), pick("255", "236")),
 		tints: [inks]color.Color{
-			inkError: pick("#ffd5d5", "#5f2228"), inkWarning: pick("#ffeab0", "#52421a"),
-			inkValid: pick("#d0f0d8", "#21452c"), inkAccent: pick("#c6dafc", "#33497a"),
+			inkError:   tint(pick("#ffd5d5", "#5f2228"), pick("224", "52")),
+			inkWarning: tint(pick("#ffeab0", "#52421a"), pick("229", "58")),
+			inkValid:   tint(pick("#d0f0d8", "#21452c"), pick("194", "22")),
+			inkAccent:  tint(pick("#c6dafc", "#33497a"), pick("153", "18")),
 		},
 	}
 }
@@ -139,5 +149,5 @@ const (
 
 func (g grade) mark() string { return [...]string{" ", "✓", "!", "✗", "?"}[g] }
 func (g grade) word() string { return [...]string{"", "waived", "warning", "error", "unreadable"}[g] }
-func (g grade) ink() ink     { return [...]ink{inkAccent, inkValid, inkWarning, inkError, inkError}[g] }
+func (g grade) ink() ink     { return [...]ink{inkAccent, inkValid, inkWarning, inkError, inkWarning}[g] }
 func (g grade) open() bool   { return g >= gradeWarning }

@@ -80,7 +80,7 @@ type drawPane func(width, height int) []line
 func arrange(draw [panes]drawPane, how viewing, entries, width, height int) []line {
 	findings := 3
 	if entries > 0 {
-		findings = clamp(height*9/20, 6, 18)
+		findings = clamp(height*9/20, 6, min(entries+10, 18))
 	}
 	switch {
 	case how.zoomed:
@@ -131,6 +131,9 @@ func (t *tally) note(n int, colour ink, text string) {
 
 func (s *summary) counts() line {
 	var t tally
+	if s.verdict == astgate.Unreadable {
+		t.note(1, inkWarning, "not fully read")
+	}
 	t.note(s.errors, inkError, count(s.errors, "error"))
 	t.note(s.warnings, inkWarning, count(s.warnings, "warning"))
 	t.note(s.waived, inkValid, fmt.Sprintf("%d waived", s.waived))
@@ -145,6 +148,7 @@ func (m *model) header() line {
 	case m.screen == screenQueue:
 		left = append(badge(m.queue.verdict(m.arrivals != nil)).space(1), m.queue.counts()...)
 	case m.screen == screenWelcome:
+		name = ""
 	case m.review == nil || !m.upToDate() && len(m.current.text.Text) > quickToCheck:
 		left, name = badge(""), m.current.name()
 	default:
@@ -158,7 +162,7 @@ func (m *model) header() line {
 		right = say(inkWarning.plain(), " ● unsaved")
 	}
 	if m.screen != screenQueue && len(m.snippets) > 1 {
-		right = right.add(inkMuted.plain(), fmt.Sprintf("  %d of %d", m.current.position+1, len(m.snippets)))
+		right = right.add(inkMuted.plain(), fmt.Sprintf("  queue %d/%d", m.current.position+1, len(m.snippets)))
 	}
 	room := m.width - left.width() - right.width() - 1
 	if room < 0 {

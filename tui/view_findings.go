@@ -46,7 +46,7 @@ func (d *document) heading(e *entry, selected bool, width int) []line {
 		rows = hang(d.lead(e, true), s, e.Message, width-1)
 	}
 	var rule line
-	if rows[0].width()+len(e.Rule)+3 <= width {
+	if width >= twoColumnsWidth-2 && rows[0].width()+len(e.Rule)+3 <= width {
 		rule = say(inkMuted.plain(), e.Rule+" ")
 	}
 	rows[0] = spread(rows[0], rule, width)
@@ -137,13 +137,16 @@ func (r *review) findingsPane(width, height int) []line {
 	return frame.draw(rows, width, height)
 }
 
+// airyHeight is the room from which blank rows part an open entry's sections.
+const airyHeight = 16
+
 func (r *review) openEntry(width, room int, focused bool) []line {
 	rows := r.doc.heading(r.selected(), true, width)
 	for i := range rows {
 		rows[i] = rows[i].fit(width).over(selection(focused))
 	}
 	sections := r.doc.explain(r.selected(), width)
-	if spaced := spaced(sections); len(rows)+len(spaced) < room {
+	if spaced := spaced(sections); room > airyHeight && len(rows)+len(spaced) < room {
 		return append(append(rows, spaced...), nil)
 	}
 	rows = append(rows, slices.Concat(sections...)...)

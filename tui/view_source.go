@@ -9,8 +9,8 @@ import (
 
 const tabWidth = 4
 
-// window is the part of a text that is on screen: its first row, and how many code points of each
-// row are scrolled out to the left.
+// window is the part of a text that is on screen: its first row, and how many code points of the
+// selected row are scrolled out to the left.
 type window struct {
 	top, left int
 	// chase asks for the selection to be brought into view sideways at the next draw.
@@ -102,7 +102,7 @@ func (l *listing) draw(row, left, width int, marks highlight) line {
 		out = out.addCode(s, l.text[start:until], column)
 		start, column = until, column+out[from:].width()
 	}
-	if marks.span.row == row && marks.span.start == marks.span.end && marks.span.start == end && marks.ink == inkError {
+	if marks.span.row == row && marks.span.start == marks.span.end && marks.span.start == end && marks.ink != inkAccent {
 		out = out.add(style{ink: marks.ink, fill: fillSpan}, " ") // An error at the end of the line.
 	}
 	return out
@@ -121,51 +121,124 @@ func marginWidth(digits int) int { return digits + 4 }
 
 func digitsOf(n int) int { return len(strconv.Itoa(n)) }
 
+// wrappedRows is how many rows a long line takes at most. Past that, the selected one scrolls sideways.
+const wrappedRows = 4
+
 func (r *review) sourcePane(width, height int) []line {
-	frame := box{title: "Source", focused: r.focus == paneSource}
-	listing := r.doc.listing
+	frame := box{title: "Source", note: say(inkMuted.plain(), r.doc.Form), focused: r.focus == paneSource}
+	listing, room := r.doc.listing, height-2
 	if len(listing.cells) == 0 {
 		return frame.draw(placeholder("The text could not be read.", width-2), width, height)
 	}
-	digits := digitsOf(listing.rows())
-	room := max(width-2-marginWidth(digits), 1)
-	r.scrollSource(room, height-2)
-	marks := highlight{span: r.span, ink: inkAccent, query: r.query}
-	if e := r.selected(); e != nil && e.span == r.span {
-		marks.ink = e.grade.ink()
+	r.chaseSpan(width - 2)
+	drawn := map[int][]line{}
+	draw := func(row int) []line {
+		if drawn[row] == nil {
+			drawn[row] = r.sourceRows(row, width-2, frame.focused)
+		}
+		return drawn[row]
 	}
+	r.source.top = followWrapped(r.source.top, r.row, room, listing.rows(), func(row int) int { return len(draw(row)) })
 	var rows []line
-	for row := r.source.top; row < min(r.source.top+height-2, listing.rows()); row++ {
-		cell, number := listing.place(row)
-		drawn := gutter(row == r.row).add(inkAccent.plain(), fmt.Sprintf("── cell %d ──", cell))
-		if number > 0 {
-			drawn = append(margin(row == r.row, r.lineMark(row), number, digits), listing.draw(row, r.source.left, room, marks)...)
-		}
-		if row == r.row {
-			drawn = drawn.fit(width - 2).over(r.rowFill(frame.focused))
-		}
-		rows = append(rows, drawn)
+	for row := r.source.top; row < listing.rows() && len(rows) < room; row++ {
+		rows = append(rows, draw(row)...)
 	}
-	frame.note = say(inkMuted.plain(), r.doc.Form)
 	if r.source.left > 0 {
-		frame.note = say(inkMuted.plain(), fmt.Sprintf("‹ from column %d", r.source.left+1))
+		frame.note = say(inkMuted.plain(), fmt.Sprintf("from column %d", r.source.left+1))
 	}
 	return frame.draw(rows, width, height)
 }
 
-// rowFill gives way to a marked span, which reverse video could not show on a reversed row.
-func (r *review) rowFill(focused bool) fill { return selection(focused && r.span.row == none) }
-
-func (r *review) scrollSource(width, height int) {
-	listing := r.doc.listing
-	r.source.top = follow(r.source.top, r.row, height, listing.rows())
-	if r.source.chase && r.span.row != none {
-		_, column := listing.index.Position(r.span.start)
-		// Leave room for the start of the span, not only its first character.
-		lead := min(listing.firstLine(r.span).end-r.span.start, 8, width/4)
-		r.source.keepInView(listing.text[listing.start(r.span.row):r.span.start], column-1, width-lead)
+// followWrapped is [follow] for rows of different heights.
+func followWrapped(top, cursor, height, total int, heightOf func(row int) int) int {
+	// highest is the first row from which last is still within room.
+	highest := func(last, room int) int {
+		first := last
+		for room -= heightOf(last); first > 0 && heightOf(first-1) <= room; first-- {
+			room -= heightOf(first - 1)
+		}
+		return first
 	}
-	r.source.chase = false
+	lowest := min(highest(min(cursor+max(height/8, 1), total-1), height), cursor)
+	if cursor < top-1 || top < lowest-1 {
+		top = highest(cursor, height/2)
+	}
+	top = clamp(top, lowest, cursor-1)
+	if top+height >= total {
+		top = max(min(top, highest(total-1, height)), lowest)
+	}
+	return top
+}
+
+// narrowCode is the width under which indentation is drawn at half size.
+const narrowCode = 50
+
+// codeRows wraps a row of the listing, from its left-th code point, under its own indentation.
+func (l *listing) codeRows(row, left, width int, marks highlight) []line {
+	lead := say(inkMuted.plain(), "…")
+	if left == 0 {
+		var indent int
+		if left, indent = l.indentation(row); width < narrowCode && l.halvable {
+			indent /= 2
+		}
+		if lead = line(nil).space(indent); indent > width*3/4 {
+			lead = say(inkMuted.plain(), fmt.Sprintf("%*s", width*3/4, "… "))
+		}
+		if marks.span.row == row && marks.span.start < l.start(row)+left {
+			lead, left = nil, 0 // The indentation itself is at fault.
+		}
+	}
+	hanging := lead.width()
+	if l.isCode[row] {
+		hanging = min(hanging+2, width/2)
+	}
+	return append(lead, l.draw(row, left, width*wrappedRows, marks)...).wrap(width, hanging, wrappedRows)
+}
+
+func (r *review) codeWidth(width int) int {
+	return max(width-marginWidth(digitsOf(r.doc.listing.rows())), 4)
+}
+
+func (r *review) sourceRows(row, width int, focused bool) []line {
+	listing, selected := r.doc.listing, row == r.row
+	cell, number := listing.place(row)
+	if number == 0 {
+		return []line{gutter(selected).add(inkAccent.plain(), fmt.Sprintf("── cell %d ──", cell))}
+	}
+	marks, left := highlight{span: r.span, ink: inkAccent, query: r.query}, 0
+	if e := r.selected(); e != nil && e.span == r.span {
+		marks.ink = e.grade.ink()
+	}
+	if selected {
+		left = r.source.left
+	}
+	digits := digitsOf(listing.rows())
+	rows := listing.codeRows(row, left, r.codeWidth(width), marks)
+	for i := range rows {
+		lead := gutter(selected).space(marginWidth(digits) - 1)
+		if i == 0 {
+			lead = margin(selected, r.lineMark(row), number, digits)
+		} else if listing.isCode[row] {
+			lead = gutter(selected).space(digits+1).add(inkBorder.plain(), "↪ ")
+		}
+		if rows[i] = append(lead, rows[i]...); selected {
+			// The bar gives way to a marked span, which reverse video could not show on it.
+			rows[i] = rows[i].fit(width).over(selection(focused && r.span.row == none))
+		}
+	}
+	return rows
+}
+
+// chaseSpan scrolls a newly selected span into view, if wrapping alone does not show its start.
+func (r *review) chaseSpan(width int) {
+	if !r.source.chase {
+		return
+	}
+	r.source.chase, r.source.left = false, 0
+	if listing := r.doc.listing; r.span.row != none {
+		_, column := listing.index.Position(r.span.start)
+		r.source.keepInView(listing.text[listing.start(r.span.row):r.span.start], column-1, 2*r.codeWidth(width))
+	}
 }
 
 // lineMark is the mark of a row's finding, or of the selected finding's flow passing through it.

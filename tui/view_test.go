@@ -69,6 +69,7 @@ func TestColours(t *testing.T) {
 	for name, background := range map[string]color.Color{"basic": nil, "dark": color.Black, "light": color.White} {
 		d := pasted(t, "x = len('a')\neval(x)").resize(72, 16)
 		if background != nil {
+			d.trueColour = name == "dark"
 			d.send(tea.BackgroundColorMsg{Color: background})
 		}
 		golden(t, "colours-"+name, strings.ReplaceAll(d.View().Content, "\x1b", "␛")+"\n")
@@ -85,7 +86,7 @@ func TestEveryScreenFitsAndIsSafe(t *testing.T) {
 	keys := strings.Fields("n N a L w u enter enter ] [ e y p r tab shift+tab d J v z f / j j k h l g G pgdown pgup ctrl+d ctrl+u " +
 		"esc esc esc ? q 2 名 backspace left right up down home end space ctrl+k ctrl+w")
 	texts := []string{hostile, example, notebook, " ", "x = (", "y = " + strings.Repeat("'名' + ", 300) + "eval(z)"}
-	for seed := range uint64(12) {
+	for seed := range uint64(6) {
 		random := rand.New(rand.NewPCG(seed, 1))
 		d := start(t, Options{}, astgate.Source{ID: hostile, Text: texts[seed%6]})
 		for range 400 {

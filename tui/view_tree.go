@@ -20,6 +20,10 @@ func (d *document) describe(row *outlineRow) (name, note string) {
 		return "depth " + strconv.Itoa(int(row.loopDepth)), label
 	case validator.Literal:
 		return literal(node.Value), ""
+	case validator.Call:
+		if label != "" {
+			label = "as " + label
+		}
 	}
 	return shorten(node.Name, 256), label
 }
@@ -63,15 +67,18 @@ func (r *review) treePane(width, height int) []line {
 	default:
 		frame.note = say(inkMuted.plain(), count(len(tree.rows), "node"))
 	}
-	// Deep rows keep their room: the guides of the outermost levels scroll out to the left.
-	levels := max((width-24)/4, 2)
-	skipped := max(int(tree.rows[cursor].depth)-levels, 0)
+	// A deep tree is indented less. If that is not enough, its outermost levels scroll out to the left.
+	indent := guides{cells: 2, levels: max(width-24, 4)}
+	if 2*r.doc.depth > indent.levels {
+		indent.cells = 1
+	}
+	indent.skipped = max(int(tree.rows[cursor].depth)-indent.levels, 0)
 	var rows []line
 	for _, i := range tree.window(cursor, height-2) {
 		row := &tree.rows[i]
 		selected := i == cursor && (r.node != none || frame.focused)
 		drawn := slices.Concat(
-			gutter(selected).add(row.grade.ink().strong(), row.grade.mark()), tree.guides(i, skipped, 2*levels), r.doc.caption(row))
+			gutter(selected).add(row.grade.ink().strong(), row.grade.mark()), indent.draw(tree, i), r.doc.caption(row))
 		drawn = spread(drawn, tree.remark(i, width-2-drawn.width()), width-2)
 		if selected {
 			drawn = drawn.over(selection(frame.focused))
@@ -81,22 +88,24 @@ func (r *review) treePane(width, height int) []line {
 	return frame.draw(rows, width, height)
 }
 
-// guides draws the lines from a row's ancestors below the skipped levels, at most limit of them,
-// and its fold marker.
-func (f *folding) guides(i, skipped, limit int) line {
+// guides are the lines from a row's ancestors: so many cells for each level below the skipped ones.
+type guides struct{ cells, levels, skipped int }
+
+// draw gives a row's guides and its fold marker.
+func (g guides) draw(f *folding, i int) line {
 	row := &f.rows[i]
-	parts := make([]string, clamp(int(row.depth)-skipped, 0, limit))
+	parts := make([]string, clamp(int(row.depth)-g.skipped, 0, g.levels+8))
 	for level, above := len(parts)-1, i; level >= 0; level, above = level-1, int(f.rows[above].parent) {
+		stem, arm := "│", " "
 		switch last := f.rows.isLastChild(above); {
 		case above == i && last:
-			parts[level] = "└─"
+			stem, arm = "└", "─"
 		case above == i:
-			parts[level] = "├─"
+			stem, arm = "├", "─"
 		case last:
-			parts[level] = "  "
-		default:
-			parts[level] = "│ "
+			stem = " "
 		}
+		parts[level] = stem + strings.Repeat(arm, g.cells-1)
 	}
 	lead := " "
 	if int(row.depth) != len(parts) {
@@ -125,7 +134,7 @@ func (d *document) caption(row *outlineRow) line {
 		caption = caption.space(1).add(named, name)
 	}
 	if note != "" {
-		caption = caption.add(inkMuted.plain(), " ("+note+")")
+		caption = caption.add(inkMuted.plain(), " "+note)
 	}
 	return caption
 }
