@@ -97,12 +97,16 @@ func release(file *lockedfile.File, ours bool) {
 }
 
 func replace(path string, content []byte) error {
+	info, statErr := os.Stat(path)
+	if statErr == nil && info.Mode().Perm()&0o222 == 0 {
+		return errors.New("it is read-only") // A rename would get round that.
+	}
 	draft, err := os.OpenFile(fmt.Sprintf("%s.%x.tmp", path, rand.Uint64()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return err
 	}
 	defer os.Remove(draft.Name())
-	if info, statErr := os.Stat(path); statErr == nil {
+	if statErr == nil {
 		err = draft.Chmod(info.Mode().Perm())
 	}
 	_, writeErr := draft.Write(content)

@@ -44,6 +44,12 @@ func TestAFailedChangeLeavesTheFile(t *testing.T) {
 	assert.Equal(t, "x", content(t, path))
 }
 
+func TestAReadOnlyFileIsNotReplaced(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "file")
+	require.NoError(t, os.WriteFile(path, nil, 0o400))
+	assert.ErrorContains(t, Update(path, appendX), "read-only")
+}
+
 func TestAnErrorNamesTheUsersFile(t *testing.T) {
 	err := Update(filepath.Join(t.TempDir(), "missing", "file"), appendX)
 	assert.ErrorContains(t, err, filepath.Join("missing", "file")+": ")
