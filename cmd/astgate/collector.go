@@ -9,7 +9,7 @@ import (
 
 // headroom is the least that the heap grows between collections. Snippets leave little alive, so
 // Go's rule of doubling would collect every few megabytes.
-const headroom = 32 << 20
+const headroom = 20 << 20
 
 func tuneCollector() {
 	if os.Getenv("GOGC") == "" {

@@ -78,13 +78,13 @@ func (b *Batch) layoutOfJSON(input *tape, values *framer, expected expectation) 
 	return oneText
 }
 
-// recordsFollow finds JSONL whose first line is a broken record, or a title above two good ones.
+// recordsFollow finds JSONL whose first line is a broken record or a comment, or a title above two good records.
 func (b *Batch) recordsFollow(lines *framer) bool {
 	first := lines.next()
 	if first == nil || b.classify(lines.next()) != isRecord {
 		return false
 	}
-	return first.data[0] == '{' || b.classify(lines.next()) == isRecord
+	return strings.ContainsAny(first.data[:1], "{#/") || b.classify(lines.next()) == isRecord
 }
 
 type frameKind uint8

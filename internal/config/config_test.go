@@ -93,6 +93,7 @@ func TestFaultsNameTheirLine(t *testing.T) {
 		"max-loop-depth = 0":                   "p.toml:1: max-loop-depth: must be 1 to 100, not 0",
 		"max-loop-depth = '2'":                 "p.toml:1: max-loop-depth: must be a whole number",
 		"max-size = '3 parsecs'":               "p.toml:1: max-size: must be a size",
+		"strict =\u00a0true":                   "p.toml:1:9: not valid TOML: unexpected U+00A0; use plain spaces",
 		"strict = yes":                         "p.toml:1:10: not valid TOML",
 		"strict = true\nstrict = false":        "not valid TOML",
 		layer + layer + "may_import = []":      `p.toml:7: may_import: unknown key; did you mean "may-import"?`,

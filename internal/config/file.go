@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2"
 
@@ -66,11 +68,26 @@ func unmarshal(path string, data []byte, into any) error {
 	if err == nil {
 		return nil
 	}
+	message := strings.TrimPrefix(err.Error(), "toml: ")
 	if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, column := syntax.Position()
 		path = fmt.Sprintf("%s:%d:%d", path, line, column)
+		// The parser names only the first byte of a pasted no-break space or curly quote.
+		if r := runeAt(data, line, column); r > unicode.MaxASCII && r != utf8.RuneError {
+			message = fmt.Sprintf("unexpected %#U; use plain spaces and straight quotes", r)
+		}
 	}
-	return fmt.Errorf("%s: not valid TOML: %s", path, strings.TrimPrefix(err.Error(), "toml: "))
+	return fmt.Errorf("%s: not valid TOML: %s", path, message)
+}
+
+// runeAt takes a column in bytes.
+func runeAt(data []byte, line, column int) rune {
+	lines := bytes.Split(data, []byte("\n"))
+	if line < 1 || line > len(lines) || column < 1 || column > len(lines[line-1]) {
+		return utf8.RuneError
+	}
+	r, _ := utf8.DecodeRune(lines[line-1][column-1:])
+	return r
 }
 
 // place names a key with its file and line. A key inside an inline table gets the line of that table.

@@ -76,7 +76,7 @@ func namedText(members []jsontext.Member, field string) (string, error) {
 	}
 	var found search
 	if found.value(field, value, 1); len(found.texts) == 0 && found.err == nil {
-		return "", fmt.Errorf("%w: %q is %s, not a string", ErrNoCode, field, value.Kind())
+		return "", noTextIn(field, value)
 	}
 	return found.choose()
 }
@@ -87,11 +87,18 @@ func usualText(members []jsontext.Member) (string, error) {
 		return found.choose()
 	}
 	for _, member := range members {
-		if kind := member.Value.Kind(); rank(member.Key, 0) >= 0 && kind != jsontext.String {
-			return "", fmt.Errorf("%w: %q is %s, not a string", ErrNoCode, member.Key, kind)
+		if rank(member.Key, 0) >= 0 {
+			return "", noTextIn(member.Key, member.Value)
 		}
 	}
 	return "", fmt.Errorf("%w in any usual field%s; name the field with --field", ErrNoCode, keyList(members))
+}
+
+func noTextIn(key string, value jsontext.Value) error {
+	if kind := value.Kind(); kind != jsontext.Array && kind != jsontext.Object {
+		return fmt.Errorf("%w: %q is %s, not a string", ErrNoCode, key, kind)
+	}
+	return fmt.Errorf("%w: %q has no answer from a model in it; give a path to the code with --field", ErrNoCode, key)
 }
 
 func keyList(members []jsontext.Member) string {

@@ -45,6 +45,7 @@ func TestBadRecords(t *testing.T) {
 		{`{"id": 1, "code": "f(`, "", "not a JSON object: a string is never closed (column 19)"},
 		{`{"id": 1, "code": "a"} {"code": "eval(x)"}`, "", "trailing data"},
 		{`{"id": 1, "src": "f()"}`, "", `no code in any usual field (its keys are "id", "src"); name the field with --field`},
+		{`{"id": 1, "messages": [{"role": "user", "content": "f()"}]}`, "", `"messages" has no answer from a model`},
 		{`{"id": 1, "code": null}`, "", `"code" is null, not a string`},
 		{`{"id": 1, "code": "f()"}`, "src[2]", `it has no field "src[2]"`},
 		{`{"id": 1, "src": 5}`, "src", `"src" is a number, not a string`},
