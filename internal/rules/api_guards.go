@@ -102,9 +102,11 @@ func (g *apiGuards) addHandlers() {
 // addCatching guards a statement that catches the exceptions. A catch-all is a usual way to make an
 // import optional, but around other code it is no sign that a name was expected to be missing.
 func (g *apiGuards) addCatching(statement ast.Ast, exceptions ast.Expr) {
+	const mostCaught = 64 // many handlers may share one long tuple
 	caught := slices.Clone(g.Resolve(exceptions))
 	for _, value := range caught {
-		for _, element := range sema.Elements(value.Node) {
+		elements := sema.Elements(value.Node)
+		for _, element := range elements[:min(len(elements), mostCaught)] {
 			caught = append(caught, g.Resolve(element)...)
 		}
 	}

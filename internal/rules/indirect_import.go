@@ -32,8 +32,10 @@ token = secrets.token_hex(16)
 	check: checkIndirectImport,
 }
 
-// oftenPreloaded are the modules with power that a host is likely to have put in the snippet's globals.
-var oftenPreloaded = []string{"os", "sys", "subprocess", "shutil", "socket"}
+// oftenPreloaded names the modules with power that a host is likely to have put in the snippet's globals.
+func oftenPreloaded(name string) bool {
+	return name == "os" || name == "sys" || name == "subprocess" || name == "shutil" || name == "socket"
+}
 
 type indirectImports struct{ *libraryUses }
 
@@ -46,7 +48,7 @@ func checkIndirectImport(p *Pass) {
 		c.checkFetch(lookup)
 	}
 	var parents, stars []string
-	for use := range importsOf(p) {
+	for _, use := range shared(p, importsOf) {
 		if !p.Allowlist.Allows(use.module) {
 			continue
 		}
@@ -59,7 +61,12 @@ func checkIndirectImport(p *Pass) {
 		}
 	}
 	for _, name := range p.Reads {
-		c.checkName(name, parents, stars)
+		if len(stars) > 0 && c.checkStarred(name, stars) {
+			continue
+		}
+		if oftenPreloaded(string(name.Id)) || slices.Contains(parents, string(name.Id)) {
+			c.checkName(name, parents)
+		}
 	}
 }
 
@@ -122,27 +129,30 @@ func (c indirectImports) checkFetch(lookup sema.Lookup) {
 	}
 }
 
-// checkName covers the modules that a name holds with no import of its own. parents are the packages
-// that an allowed `import a.b` binds, and stars the modules that are star-imported.
-func (c indirectImports) checkName(name *ast.Name, parents, stars []string) {
+// checkStarred reports a name that a star import of one of the modules binds to a barred module.
+func (c indirectImports) checkStarred(name *ast.Name, stars []string) bool {
 	id := string(name.Id)
 	for _, star := range stars {
-		exported, known := stdlib.StarExports(star, id)
-		if module := c.member(star, id).Module; (exported || !known) && c.barred(module) && c.Variable(name) == nil {
-			c.reportThrough(name, module, star)
-			return
+		if module := c.member(star, id).Module; c.barred(module) && c.Variable(name) == nil {
+			if exported, known := stdlib.StarExports(star, id); exported || !known {
+				c.reportThrough(name, module, star)
+				return true
+			}
 		}
 	}
-	if !slices.Contains(oftenPreloaded, id) && !slices.Contains(parents, id) {
-		return
-	}
+	return false
+}
+
+// checkName covers a module that has no import of its own. parents are the packages that an allowed `import a.b` binds.
+func (c indirectImports) checkName(name *ast.Name, parents []string) {
+	id := string(name.Id)
 	for _, value := range c.Resolve(name) {
 		switch {
 		case value.Kind != sema.External || value.Name != id:
 		case !value.Unimported && slices.Contains(parents, id):
 			c.checkOpenUse(name, id, "comes along with the import of an allowed submodule")
 			return
-		case value.Unimported && slices.Contains(oftenPreloaded, id) && !c.takesForeignAttribute(name):
+		case value.Unimported && oftenPreloaded(id) && !c.takesForeignAttribute(name):
 			c.checkOpenUse(name, id, "is used with no import")
 			return
 		}

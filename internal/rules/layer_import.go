@@ -42,7 +42,7 @@ func checkLayerImport(p *Pass) {
 	if place, ok := p.Codebase.library.PlaceOf(p.Path); ok {
 		packages = slices.Insert(packages, 0, place.Package)
 	}
-	for use := range importsOf(p) {
+	for _, use := range shared(p, importsOf) {
 		if slices.ContainsFunc(packages, func(from string) bool { return unlistedImport(layer, use, from) == "" }) {
 			continue
 		}

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"iter"
 	"strings"
 
 	"github.com/go-python/gpython/ast"
@@ -19,6 +18,8 @@ type libraryUses struct {
 	// imported holds each module that the program imports, by its absolute name.
 	imported map[string]bool
 	members  map[memberKey]member
+	// searches counts the searches for a nearest name.
+	searches int
 }
 
 // access is a place where the program takes an attribute by a constant name.
@@ -38,8 +39,9 @@ type member struct {
 }
 
 func usesOfLibrary(p *Pass) *libraryUses {
-	u := &libraryUses{Pass: p, imported: map[string]bool{}, members: map[memberKey]member{}}
-	for use := range importsOf(p) {
+	const attributesPerMember = 8 // a guess that saves the map from growing
+	u := &libraryUses{Pass: p, imported: map[string]bool{}, members: make(map[memberKey]member, len(p.Attributes)/attributesPerMember)}
+	for _, use := range shared(p, importsOf) {
 		if module, ok := u.absolute(use.module); ok {
 			u.imported[module] = true
 		}
@@ -105,7 +107,7 @@ func (u *libraryUses) add(a access) (findsNamespace bool) {
 
 // member looks a name up in what an external path leads to.
 func (u *libraryUses) member(owner, name string) member {
-	if strings.HasSuffix(owner, ")") {
+	if strings.IndexByte(owner, '(') >= 0 {
 		return member{Thing: library.Thing{Exists: true}}
 	}
 	key := memberKey{owner, name}
@@ -144,6 +146,13 @@ func (u *libraryUses) absolute(path string) (string, bool) {
 	return path, ok && placed && path != ""
 }
 
+// maySearch rations the searches for a nearest name, each of which reads a whole namespace.
+func (u *libraryUses) maySearch() bool {
+	const mostSearches = 200
+	u.searches++
+	return u.searches <= mostSearches
+}
+
 // importUse is the import of one module.
 type importUse struct {
 	// node is the Alias of an import statement, an ImportFrom, or a Call.
@@ -154,26 +163,25 @@ type importUse struct {
 	names []*ast.Alias
 }
 
-var importingFunctions = sema.Table{"*__import__", "*import_module"}
-
-// importsOf yields a program's import statements, then its calls that import a constant name.
-func importsOf(p *Pass) iter.Seq[importUse] {
-	return func(yield func(importUse) bool) {
-		more := true
-		for _, statement := range p.Imports {
-			switch n := statement.(type) {
-			case *ast.Import:
-				for _, alias := range n.Names {
-					more = more && yield(importUse{node: alias, module: string(alias.Name)})
-				}
-			case *ast.ImportFrom:
-				more = more && yield(importUse{node: n, module: sema.FromModule(n), names: n.Names})
+// importsOf lists a program's import statements, then its calls that import a constant name.
+func importsOf(p *Pass) []importUse {
+	uses := make([]importUse, 0, len(p.Imports))
+	for _, statement := range p.Imports {
+		switch n := statement.(type) {
+		case *ast.Import:
+			for _, alias := range n.Names {
+				uses = append(uses, importUse{node: alias, module: string(alias.Name)})
 			}
+		case *ast.ImportFrom:
+			uses = append(uses, importUse{node: n, module: sema.FromModule(n), names: n.Names})
 		}
-		for _, call := range p.CallsTo(importingFunctions) {
-			for _, module := range p.Imported(call.Call) {
-				more = more && yield(importUse{node: call.Call, module: module})
+	}
+	for _, lookup := range p.Lookups() {
+		if call, ok := lookup.Node.(*ast.Call); ok && lookup.Imports {
+			for _, module := range p.Imported(call) {
+				uses = append(uses, importUse{node: call, module: module})
 			}
 		}
 	}
+	return uses
 }

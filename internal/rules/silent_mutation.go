@@ -57,7 +57,11 @@ var (
 
 func checkSilentMutation(p *Pass) {
 	layer := p.Codebase.architecture.Of(p.Path)
+	isPure := layer != nil && layer.Pure
 	for _, def := range p.Functions {
+		if !isPure && docstring(def) == "" {
+			continue
+		}
 		class := p.Inner(def).Class()
 		if class == nil || slices.Contains(returnsSelfByProtocol, string(def.Name)) {
 			continue
@@ -66,7 +70,7 @@ func checkSilentMutation(p *Pass) {
 		switch {
 		case promisesNewValue(docstring(def), string(class.Name)):
 			reason = "its docstring promises a new value"
-		case layer != nil && layer.Pure:
+		case isPure:
 			reason = "layer " + layer.Name + " is pure"
 		default:
 			continue

@@ -117,7 +117,7 @@ func (c unknownAttributes) isExcused(a access) bool {
 func (c unknownAttributes) reportMissing(node ast.Ast, path string, owner library.Thing, name string) {
 	key := memberKey{path, name}
 	hint, ok := c.advice[key]
-	if !ok {
+	if !ok && c.maySearch() {
 		hint = c.advise(path, owner, name)
 		c.advice[key] = hint
 	}

@@ -30,7 +30,7 @@ const unknownPackageFix = "Do not install it on trust: anybody can register an i
 
 func checkUnknownModule(p *Pass) {
 	uses, modules := shared(p, usesOfLibrary), p.Codebase.library
-	for use := range importsOf(p) {
+	for _, use := range shared(p, importsOf) {
 		module, ok := uses.absolute(use.module)
 		isStandard := stdlib.IsModule(sema.TopLevel(module))
 		if !ok || !isStandard && !modules.HasSitePackages() {
@@ -60,6 +60,9 @@ func reportUnknownModule(uses *libraryUses, use importUse, missing string) {
 		return
 	default:
 		finding = uses.report(use.node, "Unknown module: %s has no submodule %s", parent, name)
+	}
+	if !uses.maySearch() {
+		return
 	}
 	if nearest, ok := suggest.Nearest(name, uses.Codebase.library.Submodules(parent)); ok {
 		finding.Message += "; did you mean " + strings.TrimSuffix(missing, name) + nearest + "?"

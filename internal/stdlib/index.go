@@ -2,7 +2,9 @@ package stdlib
 
 import (
 	_ "embed" // for the index
+	"hash/fnv"
 	"strings"
+	"sync/atomic"
 )
 
 // index is sorted text that is searched where it lies, so that it costs nothing until it is asked.
@@ -83,15 +85,39 @@ func compareKey(record, key string) int {
 	return 0
 }
 
+// recent keeps the latest answer for each hash of a key. A search of the whole index misses the
+// processor's cache at nearly every step, and a batch asks for the same few keys throughout.
+var recent [1 << 12]atomic.Pointer[answer]
+
+type answer struct {
+	asked string
+	Namespace
+}
+
 // section returns the module or class with the given key.
 func section(key string) (Namespace, bool) {
+	const longestKept = 128
+	hash := fnv.New32a()
+	hash.Write([]byte(key))
+	slot := &recent[hash.Sum32()%uint32(len(recent))]
+	known := slot.Load()
+	if known == nil || known.asked != key {
+		known = &answer{strings.Clone(key), readSection(key)}
+		if len(key) <= longestKept {
+			slot.Store(known)
+		}
+	}
+	return known.Namespace, known.extent != ""
+}
+
+func readSection(key string) Namespace {
 	record, ok := search(index, '@', key)
 	if !ok {
-		return Namespace{}, false
+		return Namespace{}
 	}
 	end := strings.IndexByte(record, '\n')
 	extent, ancestors, _ := strings.Cut(record[len(key)+1:end], " ")
-	return Namespace{key: record[:len(key)], extent: extent, ancestors: ancestors, lines: record[end : len(record)-1]}, true
+	return Namespace{key: record[:len(key)], extent: extent, ancestors: ancestors, lines: record[end : len(record)-1]}
 }
 
 // notes returns what follows a name in the namespace's own section.
