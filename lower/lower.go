@@ -25,6 +25,8 @@ type Tree struct {
 	// parts holds the nodes that have no parent yet, and pending the syntax yet to be lowered.
 	parts   []*validator.Node
 	pending []ast.Ast
+	// policed marks, by ID, the syntax that holds something for a skeleton.
+	policed []bool
 }
 
 // Origin ties a node to the syntax that it stands for.
@@ -53,6 +55,9 @@ var trees = sync.Pool{New: func() any { return new(Tree) }}
 // nodes that the core policies look at, in the same order, so it has the violations of the whole tree.
 func Module(module *sema.Module, skeleton bool) *Tree {
 	l := lowerer{Tree: trees.Get().(*Tree), module: module, skeleton: skeleton}
+	if skeleton {
+		l.markPoliced()
+	}
 	l.lowerParts(module.File.Module)
 	l.Root = l.close(0, validator.Block, "", module.File.Module)
 	return l.Tree
@@ -61,7 +66,7 @@ func Module(module *sema.Module, skeleton bool) *Tree {
 // Release hands the tree's memory back for reuse. None of its nodes may be used afterwards.
 func (t *Tree) Release() {
 	const largestKept = 1 << 18
-	if len(t.Origins) > largestKept {
+	if max(len(t.Origins), cap(t.policed)) > largestKept {
 		return
 	}
 	t.nodes.Reset()
@@ -109,6 +114,9 @@ func (l *lowerer) closeBuilt(first int, kind validator.Type, op string, from ast
 }
 
 func (l *lowerer) lower(node ast.Ast) {
+	if l.skeleton && l.queries == 0 && !l.policed[l.module.File.ID(node)] {
+		return
+	}
 	first := len(l.parts)
 	switch n := node.(type) {
 	case *ast.Name:

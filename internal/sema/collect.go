@@ -132,14 +132,14 @@ func (c *collector) statement(statement ast.Stmt, id int32) {
 		c.branch(n.Body, id)
 		c.branch(n.Orelse, id)
 	case *ast.While:
-		c.repeat(func() {
+		c.repeat(n, func() {
 			c.visit(n.Test, id)
 			visitAll(c, n.Body, id)
 		})
 		c.branch(n.Orelse, id)
 	case *ast.For:
 		c.visit(n.Iter, id)
-		c.repeat(func() {
+		c.repeat(n, func() {
 			c.assign(n.Target, id, c.eachOf(n.Iter))
 			visitAll(c, n.Body, id)
 		})
@@ -204,7 +204,8 @@ func (c *collector) maybe(walk func()) {
 }
 
 // repeat walks code that may run any number of times.
-func (c *collector) repeat(walk func()) {
+func (c *collector) repeat(loop ast.Ast, walk func()) {
+	c.Loops = append(c.Loops, loop)
 	outer := c.now.loop
 	c.maybe(func() {
 		c.now.loop = c.region

@@ -167,7 +167,7 @@ func (c *collector) comprehension(n ast.Expr, id int32, clauses []ast.Comprehens
 	scope := c.newScope(ComprehensionScope, n)
 	_, scope.deferred = n.(*ast.GeneratorExp)
 	c.inside(scope, func() {
-		c.repeat(func() {
+		c.repeat(n, func() {
 			for i, clause := range clauses {
 				if i > 0 {
 					c.visit(clause.Iter, id)

@@ -33,6 +33,8 @@ type Module struct {
 	Subscripts    []*ast.Subscript
 	Dicts         []*ast.Dict
 	ClassPatterns []*pyast.MatchClass
+	// Loops holds for and while statements and comprehensions.
+	Loops []ast.Ast
 	// Captures holds the patterns that bind a name.
 	Captures []*pyast.MatchAs
 	// Reads holds the names that are read.
@@ -112,11 +114,11 @@ func (m *Module) Release() {
 	*m = Module{
 		Calls: m.Calls[:0], Attributes: m.Attributes[:0], Functions: m.Functions[:0], Classes: m.Classes[:0],
 		Subscripts: m.Subscripts[:0], Dicts: m.Dicts[:0], ClassPatterns: m.ClassPatterns[:0], Reads: m.Reads[:0],
-		Assignments: m.Assignments[:0], Captures: m.Captures[:0],
+		Assignments: m.Assignments[:0], Captures: m.Captures[:0], Loops: m.Loops[:0],
 		Imports: m.Imports[:0], facts: m.facts[:0], scopes: m.scopes[:0], opened: m.opened, regions: m.regions[:0],
 		statementEnds: m.statementEnds[:0], callees: m.callees, paths: m.paths,
 		byCallee: m.byCallee[:0], memory: m.memory,
-		solver: solver{queue: m.queue[:0], results: m.results[:0]},
+		solver: solver{queue: m.queue[:0], results: m.results[:0], merged: m.merged, gathered: m.gathered},
 	}
 	modules.Put(m)
 }

@@ -99,10 +99,16 @@ func (m *Module) operate(n *ast.BinOp) Values {
 	return m.unknown("")
 }
 
-// longestText bounds the constants built by joining others, which could otherwise double with each line.
-const longestText = 1 << 10
+// Constants built by joining others could otherwise double with each line, in length and in number.
+const (
+	longestText  = 1 << 10
+	mostJoinings = 8
+)
 
 func (m *Module) concatenate(left, right Values) Values {
+	if len(left)*len(right) > mostJoinings {
+		return m.unknown("")
+	}
 	return m.each(left, func(a Value) Values {
 		if a.Kind != Text {
 			return m.unknown("")

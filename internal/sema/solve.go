@@ -44,8 +44,9 @@ type source struct {
 
 // The fuel bounds the solver's work to a multiple of the program's size.
 const (
-	baseFuel    = 1 << 20
-	fuelPerNode = 100
+	baseFuel      = 1 << 20
+	fuelPerNode   = 100
+	fuelPerSource = 50
 )
 
 type solver struct {
@@ -54,6 +55,8 @@ type solver struct {
 	round   int32
 	fuel    int
 	results []Values
+	// merged is scratch space for union, and gathered a stack for each.
+	merged, gathered Values
 	// derived holds the sources made on demand, for what is read from somewhere other than a name.
 	derived map[derivedKey]*source
 }
@@ -98,6 +101,7 @@ func (m *Module) derive(key derivedKey, create func() *source) *source {
 		if m.derived == nil {
 			m.derived = map[derivedKey]*source{}
 		}
+		m.fuel -= fuelPerSource
 		s = create()
 		m.derived[key] = s
 	}
@@ -204,9 +208,18 @@ func (m *Module) compute(s *source) Values {
 
 // each joins what f gives for each of the values.
 func (m *Module) each(values Values, f func(Value) Values) Values {
-	var result Values
-	for _, v := range values {
-		result = m.union(result, f(v))
+	if len(values) == 1 {
+		return f(values[0])
 	}
-	return result
+	first := len(m.gathered)
+	for _, v := range values {
+		results := f(v)
+		m.gathered = append(m.gathered, results...)
+	}
+	all := m.gathered[first:]
+	m.gathered = m.gathered[:first]
+	if len(all) == 0 {
+		return nil
+	}
+	return m.union(m.single(all[0]), all[1:])
 }

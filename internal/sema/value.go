@@ -169,16 +169,29 @@ func (t Table) Has(path string) bool {
 	return false
 }
 
-// A set is kept small by forgetting, in favour of Unknown, the values that cannot lead to a
-// forbidden function. Those that can are never forgotten: with too many the solver gives up.
+// A set is kept small by forgetting values in favour of Unknown, names last. Those that lead
+// straight to a policed function are never forgotten: with too many of them the solver gives up.
 const (
 	mostOrdinaryValues = 16
-	mostValues         = 256
+	mostNamedValues    = 64
+	mostValues         = 128
 )
 
-func (v Value) essential() bool {
-	return v.IsNamed() && (strings.Count(v.Name, ".") < 2 || isNamespace(v.Name) || v.Forbidden() != "") ||
-		v.LastName() == QueryFunction
+var waysToForbidden = Table{
+	"os", "posix", "nt", "sys", "pty", "pexpect", "importlib", mainModule, "importlib.import_module", "importlib.__import__",
+	"builtins.__import__", "builtins.getattr", "builtins.vars", "builtins.globals", "builtins.locals",
+}
+
+// keptAmong reports whether v is worth a place in a set of that size.
+func (v Value) keptAmong(size int) bool {
+	switch {
+	case size < mostOrdinaryValues, v.LastName() == QueryFunction:
+		return true
+	case v.Kind != External:
+		return false
+	}
+	return size < mostNamedValues && v.IsNamed() && strings.Count(v.Name, ".") < 2 ||
+		v.Forbidden() != "" || isNamespace(v.Name) || waysToForbidden.Has(v.Name)
 }
 
 // union returns a with the values of b added. It changes neither.
@@ -186,21 +199,28 @@ func (m *Module) union(a, b Values) Values {
 	if len(a) == 0 {
 		return b
 	}
+	if len(b) == 0 {
+		return a
+	}
 	m.fuel -= len(b) * (1 + len(a)/mostOrdinaryValues)
-	a = slices.Clip(a)
+	m.merged = append(m.merged[:0], a...)
 	for _, v := range b {
-		if len(a) >= mostOrdinaryValues && !slices.Contains(a, v) && !v.essential() {
-			v = Value{}
+		if slices.Contains(m.merged, v) {
+			continue
 		}
 		switch {
-		case slices.Contains(a, v):
-		case len(a) >= mostValues:
+		case len(m.merged) >= mostValues:
 			m.fuel = -1
-		default:
-			a = append(a, v)
+		case v.keptAmong(len(m.merged)):
+			m.merged = append(m.merged, v)
+		case !slices.Contains(m.merged, Value{}):
+			m.merged = append(m.merged, Value{})
 		}
 	}
-	return a
+	if len(m.merged) == len(a) {
+		return a
+	}
+	return m.memory.values.Copy(m.merged...)
 }
 
 func (m *Module) single(v Value) Values { return m.memory.values.Copy(v) }
