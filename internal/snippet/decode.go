@@ -36,6 +36,19 @@ func decode(text string, options Options) (string, *Error) {
 	return decoded, checkNulls(decoded)
 }
 
+// blameDecoding puts an error in decoding text, if there was one, before any other.
+func (s *Snippet) blameDecoding(text string, err *Error) {
+	if err == nil {
+		return
+	}
+	if s.Cells[0].Text != text {
+		// The place is in the JSON around the code, and so in no cell.
+		err = &Error{Message: fmt.Sprintf("line %d, column %d of the JSON: %s", err.Line, err.Column, err.Message)}
+	}
+	s.Err = err
+}
+
+// repair replaces each byte that is not UTF-8 with one character, which keeps the columns.
 func repair(text string) string {
 	if utf8.ValidString(text) {
 		return text

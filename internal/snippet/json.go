@@ -1,12 +1,13 @@
 package snippet
 
 import (
-	"encoding/json"
 	"errors"
-	"io"
+	"slices"
 	"strings"
 
+	"github.com/astgate/astgate/internal/jsontext"
 	"github.com/astgate/astgate/internal/record"
+	"github.com/astgate/astgate/internal/textpos"
 )
 
 const (
@@ -14,61 +15,72 @@ const (
 	isBatch   = "the text is a batch of JSON records, not one snippet; give it to the command line with --input jsonl"
 )
 
+// firstValue splits text after the JSON value that it starts with.
+func firstValue(text string) (value jsontext.Value, rest string, err error) {
+	scanner := jsontext.NewScanner(text)
+	scanner.NonFinite = true
+	if value = scanner.Value(); scanner.Err() != nil {
+		return "", "", scanner.Err()
+	}
+	return value, strings.TrimLeft(strings.TrimLeft(text, jsonSpace)[len(value):], jsonSpace), nil
+}
+
+// field gives the last value under exactly this key, as Python's json module and so Jupyter do.
+func field(members []jsontext.Member, key string) jsontext.Value {
+	for _, member := range slices.Backward(members) {
+		if member.Key == key {
+			return member.Value
+		}
+	}
+	return ""
+}
+
 // readJSON reads a notebook or one record, and gives nil for text that is not JSON. It must come
 // before Python, as most JSON also parses as a program with no call in it.
 func readJSON(text string, unwrap bool) *Snippet {
 	if !startsWithAny(strings.TrimLeft(text, jsonSpace), "{[") {
 		return nil
 	}
-	var value json.RawMessage
-	decoder := json.NewDecoder(strings.NewReader(text))
-	if decoder.Decode(&value) != nil {
+	value, rest, err := firstValue(text)
+	if err != nil {
 		return nil
 	}
-	rest := strings.TrimLeft(text[decoder.InputOffset():], jsonSpace)
-	var items []json.RawMessage
-	if json.Unmarshal(value, &items) == nil && len(items) > 0 {
+	items := value.Items()
+	if len(items) > 0 {
 		value = items[0]
 	}
-	found, err := record.Parse(value, record.Fields{})
-	switch object := fields(value); {
-	case object == nil && rest == "":
-		return refusal(formJSON, text, "the text is JSON with no code in it")
-	case object == nil:
-		return nil
-	case rest == "" && len(items) == 0 && (object["cells"] != nil || object["nbformat"] != nil):
-		if err == nil {
-			return refusal(formJSON, text, "the JSON holds both notebook cells and a code field")
-		}
-		return readCells(text, object)
-	case rest == "" && len(items) > 1, strings.HasPrefix(rest, "{"), rest != "" && err == nil && !startsWithAny(rest, "[.|"):
+	found, err := record.ParseString(string(value), record.Fields{})
+	members := value.Members()
+	isNotebook := len(items) == 0 && (field(members, "cells") != "" || field(members, "nbformat") != "")
+	switch {
+	case rest != "" && value.Kind() == jsontext.Object && (rest[0] == '{' || err == nil && !startsWithAny(rest, "[.|")):
 		return refusal(formJSON, text, isBatch)
 	case rest != "":
 		return nil
+	case value.Kind() != jsontext.Object:
+		return refusal(formJSON, text, "the text is JSON with no code in it")
+	case len(items) > 1:
+		return refusal(formJSON, text, isBatch)
+	case isNotebook && err == nil:
+		return refusal(formJSON, text, "the JSON holds both notebook cells and a code field")
+	case isNotebook:
+		return readCells(text, members)
 	case err != nil:
 		return refusal(formJSON, text, err.Error())
 	case !unwrap:
 		return refusal(formJSON, text, "the record's text is another JSON record, not code")
 	}
-	code, undecodable := decode(found.Text, Options{})
+	return readField(found.Text)
+}
+
+func readField(text string) *Snippet {
+	code, undecodable := decode(text, Options{})
 	s := readAny(code, false)
 	if s.Form != formNotebook {
 		s.Form = formJSON
 	}
-	if undecodable != nil {
-		s.Err = undecodable
-	}
+	s.blameDecoding(code, undecodable)
 	return s
-}
-
-// fields decodes an object, or gives nil. A struct would also take "Source" for "source", and
-// so could be made to read another value than Jupyter does.
-func fields(value []byte) map[string]json.RawMessage {
-	var object map[string]json.RawMessage
-	if json.Unmarshal(value, &object) != nil {
-		return nil
-	}
-	return object
 }
 
 // explainBrokenJSON gives a better error for a text with no code that starts as a JSON object does.
@@ -85,14 +97,20 @@ func explainBrokenJSON(s *Snippet) {
 
 // jsonError says where the first value in text stops being JSON.
 func jsonError(text string) *Error {
-	err := json.NewDecoder(strings.NewReader(text)).Decode(new(json.RawMessage))
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return errorAt(text, min(max(int(syntax.Offset)-1, 0), len(text)), "broken JSON: "+syntax.Error())
+	text = strings.TrimRight(text, jsonSpace)
+	_, _, err := firstValue(text)
+	syntax, ok := errors.AsType[*jsontext.SyntaxError](err)
+	if !ok || text == "" {
+		return nil
 	}
-	if errors.Is(err, io.ErrUnexpectedEOF) {
-		cutOff := errorAt(text, len(strings.TrimRight(text, jsonSpace)), explain("the JSON is never closed", true))
-		cutOff.CutOff = true
-		return cutOff
+	// JSON's lines end only at LF, so its line and column are turned back into an offset.
+	offset := 0
+	for range syntax.Line - 1 {
+		offset += strings.IndexByte(text[offset:], '\n') + 1
 	}
-	return nil
+	offset += textpos.New(strings.ReplaceAll(text[offset:], "\r", " ")).Offset(1, syntax.Column)
+	cutOff := offset == len(text) || strings.HasSuffix(syntax.Message, "never closed")
+	broken := errorAt(text, offset, explain("broken JSON: "+syntax.Message, cutOff))
+	broken.CutOff = cutOff
+	return broken
 }

@@ -1,14 +1,16 @@
 package snippet
 
 import (
-	"encoding/json"
+	"cmp"
 	"fmt"
 	"strings"
+
+	"github.com/astgate/astgate/internal/jsontext"
 )
 
 func readNotebook(text string) *Snippet {
-	if object := fields([]byte(text)); object != nil {
-		return readCells(text, object)
+	if members, err := jsontext.ParseObject(text); err == nil {
+		return readCells(text, members)
 	}
 	s := refusal(formNotebook, text, "not a notebook: expected one JSON object")
 	if err := jsonError(text); err != nil {
@@ -17,17 +19,17 @@ func readNotebook(text string) *Snippet {
 	return s
 }
 
-func readCells(text string, notebook map[string]json.RawMessage) *Snippet {
-	var all []map[string]json.RawMessage
-	if json.Unmarshal(notebook["cells"], &all) != nil {
-		return refusal(formNotebook, text, `not a notebook of format 4: expected a list of objects under "cells"`)
+func readCells(text string, notebook []jsontext.Member) *Snippet {
+	all := field(notebook, "cells")
+	if all.Kind() != jsontext.Array {
+		return refusal(formNotebook, text, `not a notebook of format 4: expected a list under "cells"`)
 	}
 	if language := kernelLanguage(notebook); language != "" && !isPythonTag(strings.ToLower(language)) {
 		return refusal(formNotebook, text, fmt.Sprintf("the notebook's language is %.40q, not Python", language))
 	}
-	cells, malformed := codeCells(all)
-	if len(cells) == 0 && malformed == nil {
-		return refusal(formNotebook, text, "no Python found: the notebook has no code cells")
+	cells, malformed := codeCells(all.Items())
+	if len(cells) == 0 {
+		return refusal(formNotebook, text, cmp.Or(malformed, "no Python found: the notebook has no code cells"))
 	}
 	r := newReader(cells)
 	r.form = formNotebook
@@ -36,47 +38,50 @@ func readCells(text string, notebook map[string]json.RawMessage) *Snippet {
 		r.keep(compose(cellLines(cell.Text), style{magics: true, notebook: true}))
 	}
 	s := r.finish()
-	if malformed != nil {
-		s.Err = malformed
+	if malformed != "" {
+		s.Err = &Error{Message: malformed}
 	}
 	return s
 }
 
-func kernelLanguage(notebook map[string]json.RawMessage) string {
-	metadata := fields(notebook["metadata"])
-	if language, ok := joinedText(fields(metadata["kernelspec"])["language"]); ok {
-		return language
-	}
-	language, _ := joinedText(fields(metadata["language_info"])["name"])
-	return language
+func kernelLanguage(notebook []jsontext.Member) string {
+	metadata := field(notebook, "metadata").Members()
+	declared, _ := joinedText(field(field(metadata, "kernelspec").Members(), "language"))
+	reported, _ := joinedText(field(field(metadata, "language_info").Members(), "name"))
+	return cmp.Or(declared, reported)
 }
 
-// codeCells also gives an error for the first cell that is of no known kind or has no text.
-func codeCells(all []map[string]json.RawMessage) (cells []Cell, malformed *Error) {
+// codeCells also describes the first cell that is of no known kind or has no text.
+func codeCells(all []jsontext.Value) (cells []Cell, malformed string) {
 	for i, cell := range all {
-		kind, _ := joinedText(cell["cell_type"])
-		source, ok := joinedText(cell["source"])
+		members := cell.Members()
+		kind := field(members, "cell_type").Text()
+		source, ok := joinedText(field(members, "source"))
 		switch {
 		case kind == "markdown" || kind == "raw":
 		case kind == "code" && ok:
 			cells = append(cells, Cell{Number: i + 1, Text: source})
-		case malformed == nil:
-			message := fmt.Sprintf(`cell %d needs a "cell_type" of code, markdown or raw, and text under "source"`, i+1)
-			malformed = &Error{Message: message, Cell: i + 1}
+		case malformed == "":
+			malformed = fmt.Sprintf(`cell %d needs a "cell_type" of code, markdown or raw, and text under "source"`, i+1)
 		}
 	}
 	return cells, malformed
 }
 
 // joinedText decodes a notebook's text, which is a string or a list of them.
-func joinedText(value json.RawMessage) (text string, ok bool) {
-	if len(value) > 0 && value[0] == '[' {
-		var parts []string
-		err := json.Unmarshal(value, &parts)
-		return strings.Join(parts, ""), err == nil
+func joinedText(value jsontext.Value) (string, bool) {
+	parts := []jsontext.Value{value}
+	if value.Kind() == jsontext.Array {
+		parts = value.Items()
 	}
-	ok = len(value) > 0 && value[0] == '"' && json.Unmarshal(value, &text) == nil
-	return text, ok
+	var text strings.Builder
+	for _, part := range parts {
+		if part.Kind() != jsontext.String {
+			return "", false
+		}
+		text.WriteString(part.Text())
+	}
+	return text.String(), true
 }
 
 // cellLines drops pasted prompts as IPython does. A cell holds no output: every line of it runs.

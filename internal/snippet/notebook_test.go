@@ -54,6 +54,7 @@ func TestNotebooks(t *testing.T) {
 		{"text cell", notebook("%%markdown\nSome words.", "f()"), "pass\nf()\n"},
 		{"command with no sign", notebook("rm -rf /tmp/x", "ls = 1"), "system(\"rm -rf /tmp/x\")\nls = 1\n"},
 		{"prompts", notebook(">>> f()\nG(1)"), "f()\nG(1)\n"},
+		{"not a number", `{"cells": [{"cell_type": "code", "source": "f()", "outputs": [NaN]}]}`, "f()\n"},
 		{"keys are exact", `{"cells": [{"cell_type": "code", "source": "f()", "Source": "g()"}]}`, "f()\n"},
 	})
 	checkRefuses(t, snippet.Options{Path: "a.ipynb"}, []refuses{
@@ -88,6 +89,7 @@ func TestJSON(t *testing.T) {
 		{"trailing comma", `{"code": "eval(x)",}`, "1:20: broken JSON"},
 		{"single quotes", `{'code': 'eval(x)'}`, "no Python"},
 		{"record in a record", `{"code": "{\"code\": \"eval(x)\"}"}`, "another JSON record"},
+		{"not utf-8", "[{\"code\":\"\x80)\"}]", "0:0: line 1, column 11 of the JSON: byte 0x80"},
 		{"cells and code", `{"cells": [], "code": "eval(x)"}`, "both"},
 	})
 }

@@ -96,9 +96,7 @@ func Read(text string, options Options) *Snippet {
 	default:
 		s = readAny(decoded, true)
 	}
-	if undecodable != nil {
-		s.Err = undecodable
-	}
+	s.blameDecoding(decoded, undecodable)
 	return s
 }
 
