@@ -1,6 +1,7 @@
 package frontend_test
 
 import (
+	"math/rand/v2"
 	"os"
 	"strings"
 	"testing"
@@ -96,6 +97,23 @@ func checkTokens(t testing.TB, source string, valid bool) {
 		done = token.End
 	}
 	checkGap(len(source))
+}
+
+// Splicing pieces of real code reaches the corners of recovery sooner than changing bytes does.
+func TestSplicedCode(t *testing.T) {
+	whole, random := everything(t), rand.New(rand.NewPCG(1, 2))
+	for range 3000 {
+		var source string
+		for range 1 + random.IntN(5) {
+			start := random.IntN(len(whole))
+			if random.IntN(2) == 0 {
+				start = strings.LastIndexByte(whole[:start], '\n') + 1
+			}
+			source += whole[start:min(start+random.IntN(150), len(whole))]
+		}
+		_, err := parse(t, source)
+		checkTokens(t, source, err == nil)
+	}
 }
 
 func FuzzParse(f *testing.F) {
