@@ -65,8 +65,7 @@ type Layer struct {
 const (
 	defaultLoopDepth = 3
 	deepestLoopLimit = 100
-	// largestMaxSize leaves room for decoding to grow a text whose offsets have 32 bits.
-	largestMaxSize = 512 << 20
+	largestMaxSize   = 1 << 30
 )
 
 // New makes a Checker, or says what is wrong with the policy.
