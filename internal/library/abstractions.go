@@ -22,6 +22,17 @@ type Abstraction struct {
 	Expr ast.Expr
 }
 
+// values returns what the abstraction may be. The methods of one of the program's own objects go
+// by that object's name, as they do for a file that imports it.
+func (a Abstraction) values(m *sema.Module) sema.Values {
+	if root := sema.Root(a.Expr); root != nil && root != a.Expr && m.Resolve(root).Only(sema.Instance, sema.Class) {
+		if v := m.Variable(root); v != nil && v.Scope == m.Global {
+			return sema.Values{{Kind: sema.Instance, Name: v.Name}}
+		}
+	}
+	return m.Resolve(a.Expr)
+}
+
 func abstractionsIn(m *sema.Module) iter.Seq[Abstraction] {
 	return func(yield func(Abstraction) bool) {
 		more := true
@@ -55,7 +66,7 @@ func (l *Library) NewAbstractions(m *sema.Module, file string) []Abstraction {
 			return identity != "" && !slices.ContainsFunc(l.abstractions()[identity], func(user string) bool { return user != place.file })
 		}
 		// One that may be several things is new only if all of them are.
-		if !slices.ContainsFunc(m.Resolve(use.Expr), func(value sema.Value) bool { return !isNew(value) }) {
+		if !slices.ContainsFunc(use.values(m), func(value sema.Value) bool { return !isNew(value) }) {
 			found = append(found, use)
 		}
 	}
@@ -69,7 +80,7 @@ func (l *Library) findAbstractions() map[string][]string {
 		place, _ := l.PlaceOf(file)
 		analyze(file, func(m *sema.Module) {
 			for use := range abstractionsIn(m) {
-				for _, value := range m.Resolve(use.Expr) {
+				for _, value := range use.values(m) {
 					identity := l.identity(value, place)
 					if known := users[identity]; len(known) < 2 && !slices.Contains(known, file) {
 						users[strings.Clone(identity)] = append(known, file)

@@ -50,7 +50,8 @@ func (b *body) define(name string, definitions ...definition) {
 		b.definitions = map[string][]definition{}
 	}
 	// A slice of the source would keep all of it in memory.
-	b.definitions[strings.Clone(name)] = append(b.definitions[name], definitions...)
+	name = strings.Clone(name)
+	b.definitions[name] = append(b.definitions[name], definitions...)
 }
 
 // largestFile is the size past which a file is taken to be unreadable.

@@ -17,8 +17,10 @@ type advice struct{ nearest, fix string }
 // counterparts pairs names from other languages, and from older Pythons, with today's, which no spelling would lead to.
 var counterparts = [][2]string{
 	{"asyncio.async", "asyncio.ensure_future"},
+	{"asyncio.run_until_complete", "asyncio.run"},
 	{"base64.decodestring", "base64.decodebytes"},
 	{"base64.encodestring", "base64.encodebytes"},
+	{"builtins.list.length", "builtins.len"},
 	{"builtins.str.reverse", "builtins.reversed"},
 	{"cgi.escape", "html.escape"},
 	{"functools.memoize", "functools.cache"},
@@ -26,13 +28,13 @@ var counterparts = [][2]string{
 	{"itertools.ifilter", "builtins.filter"},
 	{"itertools.imap", "builtins.map"},
 	{"itertools.izip", "builtins.zip"},
+	{"json.JSONError", "json.JSONDecodeError"},
 	{"json.decode", "json.loads"},
 	{"json.encode", "json.dumps"},
 	{"json.parse", "json.loads"},
 	{"json.read", "json.load"},
 	{"json.stringify", "json.dumps"},
 	{"json.write", "json.dump"},
-	{"math.PI", "math.pi"},
 	{"math.average", "statistics.mean"},
 	{"math.mean", "statistics.mean"},
 	{"math.random", "random.random"},
@@ -51,6 +53,7 @@ var counterparts = [][2]string{
 	{"time.clock", "time.perf_counter"},
 	{"time.now", "time.time"},
 	{"tkinter.Timer", "tkinter.Misc.after"},
+	{"typing.dataclass", "dataclasses.dataclass"},
 }
 
 func (c unknownAttributes) advise(path string, owner library.Thing, name string) advice {
@@ -76,7 +79,7 @@ func (c unknownAttributes) advise(path string, owner library.Thing, name string)
 }
 
 func adviceToUse(path string) advice {
-	return advice{path, "Use " + displayName(path) + ", if that is what was meant."}
+	return advice{path, "Use " + strings.Replace(path, "builtins.", "the builtin ", 1) + ", if that is what was meant."}
 }
 
 // offeredNames leaves out the private names unless a private one is wanted.
@@ -89,6 +92,9 @@ func (c unknownAttributes) offeredNames(owner library.Thing, wanted string) []st
 // adviseMisplaced looks for the very name one level out or in, and among the builtins.
 func (c unknownAttributes) adviseMisplaced(path string, owner library.Thing, name string) (advice, bool) {
 	parent, last := library.SplitLast(path)
+	if name == last && owner.Module == "" {
+		return advice{path, fmt.Sprintf("The name is already the class %s, not its module: leave out .%s.", path, name)}, true
+	}
 	if parent != "" && parent != "builtins" && c.hasPublic(parent, name) {
 		fix := fmt.Sprintf("%s is in %s, not in %s: write `from %s import %s` and use %s.", name, parent, path, parent, name, name)
 		return advice{parent + "." + name, fix}, true
@@ -103,7 +109,7 @@ func (c unknownAttributes) adviseMisplaced(path string, owner library.Thing, nam
 		case module == holder && c.hasPublic(holder, name):
 			return advice{full, fmt.Sprintf("Write `import %s` and use %s.", holder, full)}, true
 		case module == "" && strings.EqualFold(inner, last) && c.hasPublic(holder, name):
-			fix := fmt.Sprintf("%s belongs to the class %s, not to the module: use it on that class, or on an instance of it.", name, holder)
+			fix := fmt.Sprintf("%s belongs to the class, not to the module: write %s, or use it on an instance.", name, full)
 			return advice{full, fix}, true
 		}
 	}

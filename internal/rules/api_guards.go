@@ -67,6 +67,13 @@ func mergeSpans(spans []pyast.Span) []pyast.Span {
 
 func (g *apiGuards) everywhere() pyast.Span { return pyast.Span{End: int32(len(g.File.Source))} }
 
+func (g *apiGuards) spanOf(block []ast.Stmt) pyast.Span {
+	if len(block) == 0 {
+		return pyast.Span{}
+	}
+	return pyast.Span{Start: g.File.Span(block[0]).Start, End: g.File.Span(block[len(block)-1]).End}
+}
+
 func (g *apiGuards) add(span pyast.Span, keys ...string) {
 	for _, key := range keys {
 		g.spans[key] = append(g.spans[key], span)
@@ -83,25 +90,35 @@ func (g *apiGuards) addFor(owners sema.Values, name string, spans ...pyast.Span)
 	}
 }
 
-// addHandlers guards a try statement, fallbacks included, and `with suppress(…)` and its kin.
+// addHandlers guards the body of a try, or of `with suppress(…)` and its kin. Of a try's fallback
+// and its else, it guards the one that will not run, such as a fallback for Python 2.
 func (g *apiGuards) addHandlers() {
+	absences := shared(g.Pass, usesOfLibrary).absences()
 	for try := range sema.All[*ast.Try](g.Module) {
+		body := g.spanOf(try.Body)
+		next, _ := slices.BinarySearch(absences, body.Start)
+		fails := next < len(absences) && absences[next] < body.End
 		for _, handler := range try.Handlers {
-			g.addCatching(try, handler.ExprType)
+			g.addCatching(body, handler.ExprType)
+			if fails {
+				g.addCatching(g.spanOf(try.Orelse), handler.ExprType)
+			} else {
+				g.addCatching(g.spanOf(handler.Body), handler.ExprType)
+			}
 		}
 	}
 	for item := range sema.All[*ast.WithItem](g.Module) {
 		if call, ok := item.ContextExpr.(*ast.Call); ok {
 			for _, argument := range call.Args {
-				g.addCatching(g.Parent(item), argument)
+				g.addCatching(g.File.Span(g.Parent(item)), argument)
 			}
 		}
 	}
 }
 
-// addCatching guards a statement that catches the exceptions. A catch-all is a usual way to make an
+// addCatching guards code whose exceptions are caught. A catch-all is a usual way to make an
 // import optional, but around other code it is no sign that a name was expected to be missing.
-func (g *apiGuards) addCatching(statement ast.Ast, exceptions ast.Expr) {
+func (g *apiGuards) addCatching(span pyast.Span, exceptions ast.Expr) {
 	const mostCaught = 64 // many handlers may share one long tuple
 	caught := slices.Clone(g.Resolve(exceptions))
 	for _, value := range caught {
@@ -110,7 +127,6 @@ func (g *apiGuards) addCatching(statement ast.Ast, exceptions ast.Expr) {
 			caught = append(caught, g.Resolve(element)...)
 		}
 	}
-	span := g.File.Span(statement)
 	if caught.MayBe("builtins.ImportError", "builtins.ModuleNotFoundError") {
 		g.add(span, anyModule, anyAttribute)
 	}
@@ -200,10 +216,7 @@ func (g *apiGuards) branchesAfter(branch *ast.If, outcome bool) []pyast.Span {
 	if !outcome {
 		taken, other = other, taken
 	}
-	var spans []pyast.Span
-	if len(taken) > 0 {
-		spans = append(spans, pyast.Span{Start: g.File.Span(taken[0]).Start, End: g.File.Span(taken[len(taken)-1]).End})
-	}
+	spans := []pyast.Span{g.spanOf(taken)}
 	if len(other) > 0 && g.leaves(other[len(other)-1]) {
 		rest := pyast.Span{Start: g.File.Span(branch).End, End: g.everywhere().End}
 		if function := g.ScopeOf(branch).Function(); function != nil {

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/go-python/gpython/ast"
@@ -144,6 +145,48 @@ func (u *libraryUses) absolute(path string) (string, bool) {
 	place, placed := u.Codebase.library.PlaceOf(u.Path)
 	path, ok := library.Absolute(path, place.Package)
 	return path, ok && placed && path != ""
+}
+
+// missingModule returns the first part of an import that is known not to exist, or "".
+func (u *libraryUses) missingModule(use importUse) string {
+	module, ok := u.absolute(use.module)
+	if !ok || !u.Codebase.library.HasSitePackages() && !sema.StartsAtModule(module) {
+		return ""
+	}
+	_, missing := u.Codebase.library.Import(module)
+	return missing
+}
+
+// missingNames returns the names that a from-import asks of a module that lacks them, and that module.
+func (u *libraryUses) missingNames(use importUse) (missing []*ast.Alias, module string, source library.Thing) {
+	module, ok := u.absolute(use.module)
+	if !ok || len(use.names) == 0 {
+		return nil, "", library.Thing{}
+	}
+	source, _ = u.Codebase.library.Import(module)
+	for _, alias := range use.names {
+		if alias.Name != "*" && !u.Codebase.library.Member(source, string(alias.Name)).Exists {
+			missing = append(missing, alias)
+		}
+	}
+	return missing, module, source
+}
+
+// absences lists, in order, the offsets at which the program asks for something that does not exist.
+func (u *libraryUses) absences() []int32 {
+	var offsets []int32
+	for _, use := range shared(u.Pass, importsOf) {
+		if names, _, _ := u.missingNames(use); len(names) > 0 || u.missingModule(use) != "" {
+			offsets = append(offsets, u.File.Span(use.node).Start)
+		}
+	}
+	for _, a := range u.notable {
+		if owner := a.owners[0]; owner.Kind == sema.External && !u.member(owner.Name, a.name).Exists {
+			offsets = append(offsets, u.File.Span(a.node).Start)
+		}
+	}
+	slices.Sort(offsets)
+	return offsets
 }
 
 // maySearch rations the searches for a nearest name, each of which reads a whole namespace.

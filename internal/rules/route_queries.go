@@ -95,13 +95,22 @@ func isNamedLikeDatabase(p *Pass, e ast.Expr) bool {
 
 // isStatement reports whether a value is SQL text, or is built by an ORM.
 func isStatement(p *Pass, e ast.Expr) bool {
+	for sum, ok := e.(*ast.BinOp); ok; sum, ok = e.(*ast.BinOp) {
+		e = sum.Left
+	}
 	if formatted, ok := e.(*pyast.JoinedStr); ok {
 		e = formatted.Values[0]
 	}
-	return isDatabase(p, e) || slices.ContainsFunc(p.Resolve(e).Texts(), func(text string) bool {
-		for word := range strings.FieldsSeq(text) {
-			return slices.Contains(statementWords, word)
-		}
+	return isDatabase(p, e) || slices.ContainsFunc(p.Resolve(e).Texts(), startsAsSQL)
+}
+
+// startsAsSQL takes a keyword in capitals at its word. In lower case it could be prose, so a second one must follow.
+func startsAsSQL(text string) bool {
+	const enough = 256
+	words := strings.Fields(text[:min(len(text), enough)])
+	if len(words) == 0 || !slices.Contains(statementWords, strings.ToUpper(words[0])) {
 		return false
-	})
+	}
+	return slices.Contains(statementWords, words[0]) ||
+		slices.ContainsFunc(words, func(word string) bool { return word == "from" || word == "into" || word == "set" })
 }

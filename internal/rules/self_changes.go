@@ -117,13 +117,16 @@ func (s *selfChanges) methodHolding(e ast.Expr, parts bool) ast.Ast {
 			if v.SelfOf() != nil && s.Resolve(n).Only(sema.Instance) {
 				return v.Scope.Node
 			}
-			assignment, ok := s.Parent(v.Bindings[0].Node).(*ast.Assign)
-			if !ok {
+			aliases++
+			switch binder := s.Parent(v.Bindings[0].Node).(type) {
+			case *ast.Assign:
+				e = binder.Value
+				continue
+			case *ast.For:
+				e = binder.Iter
+			default:
 				return nil
 			}
-			e = assignment.Value
-			aliases++
-			continue
 		case *ast.Attribute:
 			e = n.Value
 		case *ast.Subscript:

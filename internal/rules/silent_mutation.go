@@ -96,8 +96,11 @@ func promisesNewValue(doc, class string) bool {
 	holds := func(phrases ...string) bool {
 		return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(doc, phrase) })
 	}
-	if !holds("new", "cop", "clone", "fresh", "original") || holds("in place", "in-place", "not a copy", "not a new", "not return", "return self", "returns self") {
+	if !holds("new", "copy", "clone", "fresh", "original") {
 		return false
+	}
+	for _, denial := range []string{"in place", "in-place", "not a copy", "not a new", "not return", "return self", "returns self"} {
+		doc, _, _ = strings.Cut(doc, denial)
 	}
 	if holds("original is not", "original is unchanged", "original unchanged", "original is left", "ing the original") && holds("not", "unchanged", "without", "left") {
 		return true

@@ -48,10 +48,8 @@ type unknownAttributes struct {
 
 func checkUnknownAttribute(p *Pass) {
 	c := unknownAttributes{shared(p, usesOfLibrary), map[memberKey]advice{}}
-	for _, statement := range p.Imports {
-		if from, ok := statement.(*ast.ImportFrom); ok && from.Names[0].Name != "*" {
-			c.checkImport(from)
-		}
+	for _, use := range shared(p, importsOf) {
+		c.checkImport(use)
 	}
 	for _, a := range c.notable {
 		if c.lacks(a) && c.needsAttribute(a.node) && !c.isExcused(a) {
@@ -60,16 +58,10 @@ func checkUnknownAttribute(p *Pass) {
 	}
 }
 
-func (c unknownAttributes) checkImport(from *ast.ImportFrom) {
-	module, ok := c.absolute(sema.FromModule(from))
-	if !ok {
-		return
-	}
-	source, _ := c.Codebase.library.Import(module)
-	for _, alias := range from.Names {
-		name := string(alias.Name)
-		if !c.Codebase.library.Member(source, name).Exists &&
-			!shared(c.Pass, findAPIGuards).covers(alias, anyAttribute, anyModule, module+"."+name) {
+func (c unknownAttributes) checkImport(use importUse) {
+	missing, module, source := c.missingNames(use)
+	for _, alias := range missing {
+		if name := string(alias.Name); !shared(c.Pass, findAPIGuards).covers(alias, anyAttribute, anyModule, module+"."+name) {
 			c.reportMissing(alias, module, source, name)
 		}
 	}

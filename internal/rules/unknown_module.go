@@ -1,11 +1,11 @@
 package rules
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/astgate/astgate/internal/library"
 	"github.com/astgate/astgate/internal/sema"
-	"github.com/astgate/astgate/internal/stdlib"
 	"github.com/astgate/astgate/internal/suggest"
 )
 
@@ -29,42 +29,32 @@ const unknownPackageFix = "Do not install it on trust: anybody can register an i
 	"Use an installed package, or give the folder that holds this one with --project or --site-packages."
 
 func checkUnknownModule(p *Pass) {
-	uses, modules := shared(p, usesOfLibrary), p.Codebase.library
+	uses := shared(p, usesOfLibrary)
 	for _, use := range shared(p, importsOf) {
-		module, ok := uses.absolute(use.module)
-		isStandard := stdlib.IsModule(sema.TopLevel(module))
-		if !ok || !isStandard && !modules.HasSitePackages() {
-			continue
-		}
-		_, missing := modules.Import(module)
+		missing := uses.missingModule(use)
 		if missing == "" {
 			continue
 		}
-		if guards := shared(p, findAPIGuards); guards.covers(use.node, anyModule, missing) || !isStandard && guards.covers(use.node, anyPackage) {
-			continue
+		guards := shared(p, findAPIGuards)
+		if !guards.covers(use.node, anyModule, missing) && (sema.StartsAtModule(missing) || !guards.covers(use.node, anyPackage)) {
+			reportUnknownModule(uses, use, missing)
 		}
-		reportUnknownModule(uses, use, missing)
 	}
 }
 
 func reportUnknownModule(uses *libraryUses, use importUse, missing string) {
+	modules := uses.Codebase.library
 	parent, name := library.SplitLast(missing)
-	var finding *Finding
-	switch {
-	case parent == "":
-		finding = uses.report(use.node, "Unknown module: %s is not standard, installed or in the project", name)
-		finding.Fix = unknownPackageFix
-	case uses.member(parent, name).IsNamespace():
-		finding = uses.report(use.node, "Unknown module: %s is an attribute of %s, not a submodule", name, parent)
-		finding.Fix = "Write `from " + parent + " import " + name + "`."
-		return
-	default:
-		finding = uses.report(use.node, "Unknown module: %s has no submodule %s", parent, name)
+	finding := uses.report(use.node, "Unknown module: %s has no submodule %s", parent, name)
+	if parent == "" {
+		finding.Message, finding.Fix = "Unknown module: "+name+" is not standard, installed or in the project", unknownPackageFix
 	}
 	if !uses.maySearch() {
 		return
 	}
-	if nearest, ok := suggest.Nearest(name, uses.Codebase.library.Submodules(parent)); ok {
+	if slices.Contains(modules.Names(uses.at(parent).Thing), name) {
+		finding.Fix = name + " is an attribute of " + parent + ": write `from " + parent + " import " + name + "`."
+	} else if nearest, ok := suggest.Nearest(name, modules.Submodules(parent)); ok {
 		finding.Message += "; did you mean " + strings.TrimSuffix(missing, name) + nearest + "?"
 	}
 }
