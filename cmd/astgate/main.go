@@ -79,6 +79,7 @@ checked or the usage was wrong.`,
 		newCheckCommand(),
 		newASTCommand(),
 		newValidateCommand(),
+		newSQLCommand(),
 		newRulesCommand(),
 		newInitCommand(),
 	)

@@ -126,11 +126,6 @@ func (p *Program) addOverrides(found *callees, method *ast.Attribute) {
 		if root := sema.Root(method.Value); root != nil && (owners.Has(sema.Unknown) || p.isSelf(root)) {
 			p.addMembers(found, p.membersOf(field))
 		}
-	case owners.MayBe("builtins.super()"):
-		if body := p.Body(method); body.Class() != nil {
-			p.addMembers(found, p.membersOf(place{family: p.family(body.Class()), field: name}))
-			found.functions = slices.DeleteFunc(found.functions, func(f *function) bool { return f.scope == body })
-		}
 	case owners.Only(sema.Unknown) && !isCommonMethod(name):
 		if members := p.membersOf(place{field: name}); len(members) == 1 {
 			p.addMembers(found, members)

@@ -42,7 +42,8 @@ func (b *builder) call(n *ast.Call) *Value {
 		inputs = append(inputs, b.eval(keyword.Value))
 	}
 	if b.duties != nil {
-		if b.duties.mayRaise(n) {
+		// A call that meets a duty does so even if it raises.
+		if b.duties.meet(b, n); b.duties.mayRaise(n) {
 			b.fork(b.to.raise)
 		}
 		return inputs[0]

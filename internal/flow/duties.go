@@ -61,6 +61,14 @@ func (t *tracker) pass(b *builder, n ast.Ast) {
 	}
 }
 
+func (t *tracker) meet(b *builder, n ast.Ast) {
+	for _, e := range t.events[n] {
+		if e.kind == isMet {
+			b.set(e.slot, nil)
+		}
+	}
+}
+
 // costOfEvent is in fuel; an event takes memory as well as time.
 const costOfEvent = 50
 

@@ -67,6 +67,9 @@ func (p *Program) Element(v *Value, index int) *Value {
 // Item returns v[name].
 func (p *Program) Item(v *Value, name string) *Value { return p.pick(v, key{item, name}) }
 
+// Attribute returns v.name.
+func (p *Program) Attribute(v *Value, name string) *Value { return p.pick(v, key{attribute, name}) }
+
 // Key returns the attribute or constant key by which a Part is read, or "".
 func (v *Value) Key() string {
 	if v.link == nil {

@@ -1,3 +1,3 @@
 package rules
 
-var agentRules = []*Rule{}
+var agentRules = []*Rule{modelOutput, guardGap}

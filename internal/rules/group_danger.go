@@ -1,3 +1,3 @@
 package rules
 
-var dangerRules = []*Rule{shellCommand, unsafeLoad, tlsUnverified, debugServer, weakHash, hardcodedSecret}
+var dangerRules = []*Rule{shellCommand, unsafeLoad, networkCall, tlsUnverified, debugServer, weakHash, hardcodedSecret}

@@ -1,3 +1,3 @@
 package rules
 
-var sqlRules = []*Rule{}
+var sqlRules = []*Rule{sqlInjection, sqlWrite, resourceLeak}

@@ -1,3 +1,3 @@
 package rules
 
-var structureRules = []*Rule{unplacedFile, layerImport, contractMismatch, logicInRoute, newAbstraction, silentMutation}
+var structureRules = []*Rule{unplacedFile, layerImport, contractMismatch, logicInRoute, newAbstraction, silentMutation, missingNoneCheck}

@@ -1,0 +1,244 @@
+package rules
+
+import (
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/go-python/gpython/ast"
+
+	"github.com/astgate/astgate/internal/flow"
+	"github.com/astgate/astgate/internal/sema"
+)
+
+// This file holds what the rules that follow data have in common.
+
+// flow returns the pass's one graph of values.
+func (p *Pass) flow() *flow.Program {
+	return shared(p, func(p *Pass) *flow.Program { return flow.New(p.Module) })
+}
+
+func (p *Pass) valueOf(e ast.Expr) *flow.Value { return p.flow().ValueOf(e) }
+
+// followingData wraps a check, so that an engine which gave up leaves the program unfinished.
+func followingData(check func(*Pass)) func(*Pass) {
+	return func(p *Pass) {
+		check(p)
+		if p.flow().GaveUp() {
+			p.Unfinished = "the flow of data is too tangled to follow; split the longest functions"
+		}
+	}
+}
+
+// namedCall is a call, one thing that it may be calling, and that thing's last name.
+type namedCall struct {
+	*ast.Call
+	callee *sema.Value
+	name   string
+}
+
+type namedCalls []namedCall
+
+// callsByName yields each call with every name that its callee may have, however it is aliased.
+// Methods such as execute are mostly called on values whose type cannot be seen.
+func (p *Pass) callsByName() iter.Seq[namedCall] {
+	return slices.Values(shared(p, func(p *Pass) namedCalls {
+		all := make(namedCalls, 0, len(p.Calls)+len(p.Calls)/8)
+		for _, call := range p.Calls {
+			callees := p.Resolve(call.Func)
+			for i := range callees {
+				name := callees[i].LastName()
+				if name == "" {
+					name = sema.LastName(call.Func)
+				}
+				all = append(all, namedCall{call, &callees[i], name})
+			}
+		}
+		return all
+	}))
+}
+
+// isOwn reports whether the callee is defined in the snippet.
+func (c namedCall) isOwn() bool { return c.callee.Kind == sema.Function || c.callee.Kind == sema.Class }
+
+// library returns the imported package that the callee comes from, or "".
+func (c namedCall) library() string {
+	if c.callee.Kind != sema.External || isUnresolved(*c.callee) {
+		return ""
+	}
+	return sema.TopLevel(c.callee.Name)
+}
+
+// receiverOf returns the x of x.method(…), or nil.
+func receiverOf(call *ast.Call) ast.Expr {
+	if method, ok := call.Func.(*ast.Attribute); ok {
+		return method.Value
+	}
+	return nil
+}
+
+// calls reports whether a value is the result of calling one of a table's functions.
+func (p *Pass) calls(v *flow.Value, table ...string) bool {
+	call := v.Call()
+	return call != nil && p.Resolve(call.Func).MayBe(table...)
+}
+
+// calledName returns the last name of the function that gives a value, or "".
+func calledName(v *flow.Value) string {
+	if call := v.Call(); call != nil {
+		return sema.LastName(call.Func)
+	}
+	return ""
+}
+
+// importsAny reports whether the snippet imports a package whose name starts with one of these.
+func (p *Pass) importsAny(prefixes ...string) bool {
+	return slices.ContainsFunc(shared(p, listImportedPackages), func(name string) bool { return hasAnyPrefix(name, prefixes...) })
+}
+
+type importedPackages []string
+
+func listImportedPackages(p *Pass) importedPackages {
+	var names importedPackages
+	for _, statement := range p.Imports {
+		switch n := statement.(type) {
+		case *ast.Import:
+			for _, alias := range n.Names {
+				names = append(names, sema.TopLevel(string(alias.Name)))
+			}
+		case *ast.ImportFrom:
+			names = append(names, sema.TopLevel(string(n.Module)))
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+func hasAnyPrefix(text string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
+}
+
+// nearestAncestors bounds a climb from a node, since a chain of elifs is as deep as it is long.
+const nearestAncestors = 16
+
+// ancestors yields the nodes around n within its function, nearest first, each with its child on the way.
+func (p *Pass) ancestors(n ast.Ast) iter.Seq2[ast.Ast, ast.Ast] {
+	return func(yield func(parent, child ast.Ast) bool) {
+		for range nearestAncestors {
+			parent := p.Parent(n)
+			if parent == nil || isNode[*ast.FunctionDef](parent) || isNode[*ast.Lambda](parent) || !yield(parent, n) {
+				return
+			}
+			n = parent
+		}
+	}
+}
+
+// byBody groups items by the function that evaluates them, in order of first appearance.
+func byBody[T any](p *Pass, items []T, node func(T) ast.Ast) iter.Seq2[*sema.Scope, []T] {
+	return func(yield func(*sema.Scope, []T) bool) {
+		var order []*sema.Scope
+		groups := map[*sema.Scope][]T{}
+		for _, item := range items {
+			body := p.flow().Body(node(item))
+			if groups[body] == nil {
+				order = append(order, body)
+			}
+			groups[body] = append(groups[body], item)
+		}
+		for _, body := range order {
+			if !yield(body, groups[body]) {
+				return
+			}
+		}
+	}
+}
+
+// steps describes a trace, which begins with first and ends at the sink with last. Of the steps
+// between, a line keeps one, and none that only shows what the line before it does.
+func (p *Pass) steps(trace []*flow.Value, first string, sink ast.Ast, last string) []Step {
+	var steps []Step
+	line := 0
+	for i, v := range trace {
+		note := first
+		if i > 0 {
+			note = p.stepNote(v)
+		}
+		if v.Node == nil || note == "" {
+			continue
+		}
+		if at := v.Node.GetLineno(); at != line {
+			steps, line = append(steps, Step{p.File.Span(v.Node), note}), at
+		} else if len(steps) > 1 && v.Op != flow.Assigned {
+			steps[len(steps)-1] = Step{p.File.Span(v.Node), note}
+		}
+	}
+	return append(steps, Step{p.File.Span(sink), last})
+}
+
+func (p *Pass) stepNote(v *flow.Value) string {
+	switch v.Op {
+	case flow.Parameter:
+		return "passed as " + string(v.Node.(*ast.Arg).Arg)
+	case flow.Assigned:
+		if call, ok := v.Node.(*ast.Call); ok {
+			return "added to " + p.spell(receiverOf(call))
+		}
+		if target, ok := v.Node.(ast.Expr); ok {
+			return "assigned to " + p.spell(target)
+		}
+	case flow.Concatenated, flow.Formatted, flow.Joined:
+		return "built into text"
+	case flow.Returned:
+		return "returned by " + p.spell(v.Call().Func)
+	case flow.Called:
+		return "passes through " + p.spell(v.Call().Func)
+	case flow.Sequence, flow.Collection, flow.Mapping:
+		return "put in a container"
+	}
+	return ""
+}
+
+// spell names an expression for a message.
+func (p *Pass) spell(e ast.Expr) string {
+	const longest = 48
+	if item, ok := e.(*ast.Subscript); ok && sema.Root(item.Value) != nil {
+		return p.spell(item.Value) + "[…]"
+	}
+	if span := p.File.Span(e); span.End-span.Start <= longest && sema.Root(e) != nil {
+		return sema.Dotted(e)
+	}
+	if name := sema.LastName(e); name != "" && len(name) <= longest {
+		return name
+	}
+	return "a value"
+}
+
+// lookupCall is a call of what a look-up by name fetched.
+type lookupCall struct {
+	lookup ast.Expr
+	call   *ast.Call
+}
+
+// callsOfLookups finds where the results of look-ups are called. Values that stops picks are not looked behind.
+func (p *Pass) callsOfLookups(lookups []ast.Expr, stops func(*flow.Value) bool) []lookupCall {
+	byValue := map[*flow.Value]ast.Expr{}
+	for _, lookup := range lookups {
+		byValue[p.valueOf(lookup)] = lookup
+	}
+	origins := flow.NewOrigins(p.flow(), flow.Trail{Starts: func(v *flow.Value) bool { return byValue[v] != nil }, Stops: stops})
+	var found []lookupCall
+	for _, call := range p.Calls {
+		callee := flow.Forwarded(call).Func
+		if attribute, ok := callee.(*ast.Attribute); ok && !p.isSelf(attribute.Value) || p.Resolve(callee).Only(sema.Function, sema.Class) {
+			continue
+		}
+		if name, ok := callee.(*ast.Name); ok && p.Variable(name) == nil {
+			continue
+		}
+		for _, fetched := range origins.Of(p.valueOf(callee)) {
+			found = append(found, lookupCall{byValue[fetched], call})
+		}
+	}
+	return found
+}

@@ -1,0 +1,339 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/go-python/gpython/ast"
+
+	"github.com/astgate/astgate/internal/flow"
+	"github.com/astgate/astgate/internal/sema"
+	"github.com/astgate/astgate/internal/sqlgate"
+)
+
+// This file finds the places where a model's output would do harm.
+
+// modelSink is one such place. A node that is a sink in several ways has the gravest first.
+type modelSink struct {
+	at     ast.Ast
+	name   string
+	hazard hazard
+	// values gives what must not be a model's. It is called only if the snippet uses one.
+	values func() []*flow.Value
+}
+
+type modelSinks struct {
+	*Pass
+	all []modelSink
+	// ends holds the calls whose results are not followed further.
+	ends map[*ast.Call]bool
+}
+
+// sinkTables lists the library functions with the argument that is at risk.
+var sinkTables = []struct {
+	hazard   hazard
+	position int
+	keywords []string
+	calls    sema.Table
+}{
+	{asCode, 0, []string{"source", "code", "name", "expr", "command"}, sema.Table{
+		"builtins.eval", "builtins.exec", "builtins.__import__", "importlib.import_module", "pickle.loads", "yaml.unsafe_load", "runpy.run_*",
+		"pandas.eval", "sympy.sympify", "*PythonREPL().run", "*PythonREPLTool().run", "*Interpreter().runsource", "*ipython().run_cell",
+	}},
+	{asShell, 0, []string{"command", "cmd"}, sema.Table{"os.system", "system", "*SSHClient().exec_command", "*.exec_run"}},
+	{asShell, 0, []string{"command", "cmd"}, shellRunners},
+	{asShell, 1, []string{"command"}, sema.Table{"*.containers.run"}},
+	{asProgram, 0, []string{"path", "file", "command"}, sema.Table{"os.exec*", "os.posix_spawn*", "os.startfile", "pty.spawn", "pexpect.spawn"}},
+	{asProgram, 1, nil, sema.Table{"os.spawn*"}},
+	{asTemplate, 0, []string{"source"}, sema.Table{"*render_template_string", "jinja2.Template", "*Environment().from_string", "django.template.Template"}},
+	{asHTML, 0, []string{"content", "body", "html", "data", "value", "response"}, sema.Table{
+		"markupsafe.Markup", "flask.Markup", "jinja2.Markup", "Markup", "*mark_safe", "*SafeString", "*format_html", "*HTMLResponse",
+		"streamlit.html", "streamlit.components.v1.html", "IPython.display.HTML", "gradio.HTML",
+	}},
+	{asPath, 0, []string{"file", "path", "name", "src", "filename", "path_or_file", "filepath_or_buffer"}, sema.Table{
+		"builtins.open", "io.open", "codecs.open",
+		"aiofiles.open", "gzip.open", "os.open", "os.remove*", "os.unlink", "os.rmdir", "os.rename*", "os.replace", "os.mkdir", "os.makedirs",
+		"os.listdir", "os.scandir", "os.walk", "os.chmod", "os.chown", "os.symlink", "os.truncate", "shutil.copy", "shutil.copy2",
+		"shutil.copyfile", "shutil.copytree", "shutil.move", "shutil.rmtree", "shutil.make_archive", "shutil.unpack_archive",
+		"*send_file", "*.FileResponse", "pandas.read_csv", "pandas.read_excel",
+	}},
+	{asPath, 1, []string{"dst", "extract_dir"}, sema.Table{
+		"os.rename*", "os.replace", "os.symlink", "shutil.copy", "shutil.copy2", "shutil.copyfile", "shutil.copytree", "shutil.move",
+		"shutil.unpack_archive", "urllib.request.urlretrieve",
+	}},
+	{asStored, 0, []string{"obj", "data"}, sema.Table{"json.dump", "pickle.dump", "toml.dump", "joblib.dump"}},
+}
+
+func (p *Pass) sinks() *modelSinks {
+	return shared(p, func(p *Pass) *modelSinks {
+		s := &modelSinks{Pass: p, ends: map[*ast.Call]bool{}}
+		for _, table := range sinkTables {
+			for _, run := range p.invocations(table.calls) {
+				argument := sema.Argument(run.call, table.position, table.keywords...)
+				if s.add(run.at, table.hazard, argument); table.hazard == asShell {
+					s.add(run.at, asProgram, argument)
+				}
+			}
+		}
+		s.addPrograms()
+		s.addQueries()
+		s.addRequests()
+		s.addPages()
+		s.addTools()
+		for call := range p.callsByName() {
+			if !call.isOwn() {
+				s.addMethod(call)
+			}
+		}
+		slices.SortStableFunc(s.all, func(a, b modelSink) int { return int(a.hazard) - int(b.hazard) })
+		return s
+	})
+}
+
+// add notes a call whose arguments are at risk as they stand. It takes nil for one that is not given.
+func (s *modelSinks) add(call *ast.Call, h hazard, arguments ...ast.Expr) {
+	if arguments = slices.DeleteFunc(slices.Clone(arguments), func(e ast.Expr) bool { return e == nil }); len(arguments) > 0 {
+		s.addValues(call, h, func() []*flow.Value { return s.valuesOf(arguments) })
+	}
+}
+
+func (s *modelSinks) addValues(call *ast.Call, h hazard, values func() []*flow.Value) {
+	s.all = append(s.all, modelSink{call, s.spell(call.Func), h, values})
+	s.ends[call] = true
+}
+
+func (p *Pass) valuesOf(expressions []ast.Expr) []*flow.Value {
+	values := make([]*flow.Value, len(expressions))
+	for i, e := range expressions {
+		values[i] = p.valueOf(e)
+	}
+	return values
+}
+
+func argumentsOf(call *ast.Call) []ast.Expr {
+	arguments := slices.Clone(call.Args)
+	for _, keyword := range call.Keywords {
+		arguments = append(arguments, keyword.Value)
+	}
+	return arguments
+}
+
+func (s *modelSinks) addPrograms() {
+	const shellPosition = 8
+	for _, run := range s.invocations(programStarters) {
+		command := s.option(run.call, 0, "args")
+		s.add(run.at, asProgram, s.option(run.call, 2, "executable"))
+		if shell := s.option(run.call, shellPosition, "shell"); shell != nil && !s.surely(shell, false) {
+			s.add(run.at, asShell, command)
+			s.add(run.at, asProgram, command)
+		} else if command != nil {
+			s.addCommand(run.at, s.option(run.call, -1, "input"), func(i int) *flow.Value { return s.flow().Element(s.valueOf(command), i) })
+		}
+	}
+	for _, run := range s.invocations(programExecutors) {
+		if words := run.call.Args; len(words) > 0 {
+			s.addCommand(run.at, nil, func(i int) *flow.Value { return s.valueOf(words[min(i, len(words)-1)]) })
+		}
+	}
+}
+
+// addCommand takes a list of words: the program, and the text after an interpreter's -c or on its input.
+func (s *modelSinks) addCommand(at *ast.Call, input ast.Expr, wordAt func(int) *flow.Value) {
+	texts := func(i int) word { return s.flow().Texts(wordAt(i)) }
+	program := 0
+	if programAmong(texts(0), launchers) != "" {
+		program = 1
+	}
+	s.addValues(at, asProgram, func() []*flow.Value { return []*flow.Value{wordAt(0), wordAt(program)} })
+	h := asShell
+	if !slices.ContainsFunc([]int{0, 1}, func(i int) bool { return programAmong(texts(i), shellPrograms) != "" }) {
+		if h = asCode; !isInterpreter(wordAt(program), texts(program)) && programAmong(texts(program), []string{"docker", "podman"}) == "" {
+			return
+		}
+	}
+	const longestCommand = 16
+	for i := program + 1; i < longestCommand; i++ {
+		if flag := texts(i); len(flag) == 1 && slices.Contains([]string{"-c", "-lc", "-e", "/c", "-Command"}, flag[0]) {
+			s.addValues(at, h, func() []*flow.Value { return []*flow.Value{wordAt(i + 1)} })
+			return
+		}
+	}
+	s.add(at, h, input)
+}
+
+func isInterpreter(program *flow.Value, names word) bool {
+	return program.Key() == "executable" || slices.ContainsFunc(program.In, func(v *flow.Value) bool { return v.Identity().Key() == "executable" }) ||
+		programAmong(names, []string{"python", "python3", "node", "ruby", "perl", "osascript"}) != ""
+}
+
+func (s *modelSinks) addQueries() {
+	for _, call := range s.sqlCalls() {
+		s.add(call.Call, asSQL, call.query)
+		parameters := slices.DeleteFunc(argumentsOf(call.Call), func(e ast.Expr) bool { return e == call.query })
+		stores := func(text string) bool {
+			return sqlgate.Stores(sampleSQL(text)) || strings.HasPrefix(strings.TrimSpace(text), flow.Gap) && !strings.HasPrefix(call.name, "read_sql")
+		}
+		if len(parameters) > 0 && slices.ContainsFunc(s.flow().Texts(s.valueOf(call.query)), stores) {
+			s.add(call.Call, asStored, parameters...)
+		}
+	}
+}
+
+func (s *modelSinks) addRequests() {
+	for _, call := range s.outgoingCalls() {
+		h := asHost
+		if call.form == takesURL {
+			h = asURL
+		}
+		if call.target != nil {
+			s.addValues(call.at, h, func() []*flow.Value { return append(s.valuesOf(call.bases), s.targetOf(call)) })
+		}
+	}
+}
+
+func (s *modelSinks) addTools() {
+	var lookups []ast.Expr
+	names := map[ast.Expr]ast.Expr{}
+	for _, lookup := range s.Lookups() {
+		if !lookup.Imports && !s.Resolve(lookup.Name).Only(sema.Text) {
+			lookups, names[lookup.Node] = append(lookups, lookup.Node), lookup.Name
+		}
+	}
+	if len(lookups) > 0 {
+		for _, use := range s.callsOfLookups(lookups, nil) {
+			name := "a look-up by name"
+			if call, ok := use.lookup.(*ast.Call); ok && receiverOf(call) == nil {
+				name = s.spell(call.Func)
+			}
+			s.all = append(s.all, modelSink{use.lookup, name, asToolName, func() []*flow.Value { return []*flow.Value{s.valueOf(names[use.lookup])} }})
+		}
+	}
+	for _, call := range s.Calls {
+		for _, spread := range call.Keywords {
+			if spread.Arg == "" && !s.validates(call) && !s.takesAnyKeywords(call) {
+				// The danger is that the model chooses the keys.
+				keys := func() []*flow.Value { return []*flow.Value{s.flow().Each(s.valueOf(spread.Value))} }
+				s.all = append(s.all, modelSink{call, s.spell(call.Func), asToolArguments, keys})
+			}
+		}
+	}
+}
+
+func (s *modelSinks) takesAnyKeywords(call *ast.Call) bool {
+	switch sema.LastName(call.Func) {
+	case "dict", "format", "update", "jsonify", "render_template", "render":
+		return true
+	}
+	return s.taint().sources[call]
+}
+
+// addMethod takes the sinks that are known by a method's name.
+func (s *modelSinks) addMethod(call namedCall) {
+	receiver := receiverOf(call.Call)
+	if unsafe := sema.Argument(call.Call, -1, "unsafe_allow_html"); unsafe != nil && !s.surely(unsafe, false) {
+		s.add(call.Call, asHTML, append(slices.Clip(call.Args), sema.Argument(call.Call, -1, "body"))...)
+	}
+	if file := sema.Argument(call.Call, -1, "file"); call.name == "print" && file != nil && s.isFile(file) {
+		s.add(call.Call, asStored, call.Args...)
+	}
+	if receiver == nil {
+		return
+	}
+	switch call.name {
+	case "write_text", "write_bytes":
+		s.add(call.Call, asStored, sema.Argument(call.Call, 0, "data"))
+		fallthrough
+	case "read_text", "read_bytes", "unlink", "rmdir", "mkdir", "touch", "iterdir", "rglob", "chmod", "symlink_to":
+		if !s.Resolve(receiver)[0].IsNamed() || s.Resolve(receiver)[0].Unimported {
+			s.add(call.Call, asPath, receiver)
+		}
+	case "open", "rename", "replace", "glob":
+		if call.library() == "pathlib" {
+			s.add(call.Call, asPath, receiver)
+			if call.name != "open" {
+				s.add(call.Call, asPath, sema.Argument(call.Call, 0, "target"))
+			}
+		}
+	case "write", "writelines", "writerow", "writerows":
+		if strings.HasPrefix(call.name, "writerow") || s.isFile(receiver) {
+			s.add(call.Call, asStored, call.Args...)
+		}
+	case "to_csv", "to_json", "to_excel", "to_parquet", "to_pickle", "to_sql":
+		if target := sema.Argument(call.Call, 0, "name", "path", "path_or_buf"); target != nil {
+			s.add(call.Call, asStored, receiver)
+		}
+	case "dump", "safe_dump":
+		if call.library() == "yaml" && sema.Argument(call.Call, 1, "stream") != nil {
+			s.add(call.Call, asStored, sema.Argument(call.Call, 0, "data"))
+		}
+	default:
+		s.addDatabaseMethod(call, receiver)
+	}
+}
+
+// isFile takes anything with a write method for a file, unless it is known to be a screen, a buffer or a connection.
+func (s *modelSinks) isFile(e ast.Expr) bool {
+	switch sema.LastName(e) {
+	case "stdout", "stderr", "stdin", "wfile", "writer", "st", "response":
+		return false
+	}
+	return slices.ContainsFunc(s.Resolve(e), func(v sema.Value) bool {
+		return isUnresolved(v) && !s.importsAny("streamlit") || v.Kind == sema.External && strings.HasSuffix(v.Name, "()") &&
+			(fileOpeners.Has(strings.TrimSuffix(v.Name, "()")) || strings.HasSuffix(v.Name, ".open()"))
+	})
+}
+
+func (s *modelSinks) addDatabaseMethod(call namedCall, receiver ast.Expr) {
+	switch call.name {
+	case "find", "aggregate":
+		if isDatabase(s.Pass, receiver) || s.isNamedLikeCollection(receiver) {
+			s.addFilter(call)
+		}
+	case "find_one", "delete_one", "delete_many", "count_documents", "find_one_and_delete":
+		s.addFilter(call)
+	case "update_one", "update_many", "replace_one", "find_one_and_update", "find_one_and_replace":
+		s.addFilter(call)
+		s.add(call.Call, asStored, sema.Argument(call.Call, 1, "update", "replacement"))
+	case "insert_one", "insert_many", "add_texts", "add_documents", "upsert", "put_item", "put_object":
+		s.add(call.Call, asStored, argumentsOf(call.Call)...)
+	case "add", "add_all", "merge", "create", "get_or_create", "update_or_create", "bulk_create":
+		if s.hasDatabaseReceiver(call.Call) || isModelManager(receiver) || call.library() == "chromadb" {
+			s.add(call.Call, asStored, argumentsOf(call.Call)...)
+		}
+	case "set", "setex", "hset", "lpush", "rpush", "sadd":
+		if call.library() == "redis" || strings.Contains(sema.LastName(receiver), "redis") {
+			s.add(call.Call, asStored, argumentsOf(call.Call)...)
+		}
+	}
+}
+
+// isNamedLikeCollection matches collection, users_collection, db.users and db["users"].
+func (s *modelSinks) isNamedLikeCollection(e ast.Expr) bool {
+	if name := strings.ToLower(sema.LastName(e)); strings.HasSuffix(name, "collection") || name == "coll" || name == "col" {
+		return true
+	}
+	switch n := e.(type) {
+	case *ast.Attribute:
+		return isNamedLikeDatabase(s.Pass, n.Value)
+	case *ast.Subscript:
+		return isNamedLikeDatabase(s.Pass, n.Value)
+	}
+	// str.find is the other find, and the text that it is called on is seldom a bare parameter.
+	return s.importsAny("pymongo", "motor") && s.valueOf(e).Identity().Op == flow.Parameter
+}
+
+func (s *modelSinks) addFilter(call namedCall) {
+	argument := sema.Argument(call.Call, 0, "filter", "pipeline")
+	if argument == nil {
+		return
+	}
+	s.addValues(call.Call, asFilter, func() []*flow.Value {
+		filter := s.valueOf(argument)
+		if call.name == "aggregate" {
+			stage := s.flow().Each(filter)
+			return []*flow.Value{s.flow().Each(stage), s.flow().Each(s.flow().Item(stage, "$match"))}
+		}
+		return []*flow.Value{s.flow().Each(filter), s.flow().Item(filter, "$where")}
+	})
+	s.add(call.Call, asFilterValue, argument)
+}

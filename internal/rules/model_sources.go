@@ -1,0 +1,222 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/go-python/gpython/ast"
+
+	"github.com/astgate/astgate/internal/flow"
+	"github.com/astgate/astgate/internal/sema"
+	"github.com/astgate/astgate/internal/stdlib"
+)
+
+// This file finds the calls that return what a model wrote.
+
+// modelAPIs lists, for packages that talk to models, how the paths of their generating calls end.
+var modelAPIs = []struct {
+	packages []string
+	calls    sema.Table
+}{
+	{[]string{"openai", "groq", "together", "instructor"}, sema.Table{
+		"*.completions.create", "*.completions.parse", "*.completions.stream", "*.responses.create", "*.responses.parse",
+		"*.responses.stream", "*.responses.retrieve", "*Completion.create", "*Completion.acreate", "*.threads.messages.list",
+		"*.transcriptions.create", "*.translations.create",
+	}},
+	{[]string{"anthropic"}, sema.Table{"*.messages.create", "*.messages.stream", "*.messages.parse", "*.completions.create"}},
+	{[]string{"google", "vertexai", "genai"}, sema.Table{
+		"*.generate_content", "*.generate_content_stream", "*.generate_content_async", "*.generate_text", "*().send_message",
+		"*().send_message_stream", "*().send_message_async", "*Model.from_pretrained().predict",
+	}},
+	{[]string{"ollama"}, sema.Table{"*.chat", "*.generate"}},
+	{[]string{"litellm"}, sema.Table{
+		"*.completion", "*.acompletion", "*.text_completion", "*.atext_completion", "*.batch_completion", "*.responses", "*.aresponses",
+		"*.completion_with_retries",
+	}},
+	{[]string{"transformers"}, sema.Table{"*.pipeline()", "*Pipeline()", "*().generate", "*().chat", "*.TextIteratorStreamer"}},
+	{[]string{"huggingface_hub"}, sema.Table{"*.text_generation", "*.chat_completion", "*.completions.create"}},
+	{[]string{"mistralai", "cohere"}, sema.Table{"*.chat.complete", "*.chat.complete_async", "*.chat.stream", "*().chat", "*().chat_stream", "*().generate"}},
+	{[]string{"llama_cpp"}, sema.Table{"*.Llama()", "*.create_completion", "*.create_chat_completion"}},
+	{[]string{"boto3"}, sema.Table{"*.invoke_model", "*.invoke_model_with_response_stream", "*.converse", "*.converse_stream"}},
+}
+
+// mayGenerate is a cheap test of a callee's last name that every source passes.
+func mayGenerate(name string) bool {
+	switch name {
+	case "create", "acreate", "parse", "stream", "retrieve", "list", "chat", "generate", "predict", "responses", "aresponses", "complete",
+		"complete_async", "chat_stream", "converse", "converse_stream", "text_generation", "TextIteratorStreamer":
+		return true
+	}
+	return strings.HasSuffix(name, "()") || isRunnableMethod(name) || strings.Contains(name, "completion") ||
+		hasAnyPrefix(name, "generate_", "send_message", "invoke_model")
+}
+
+// isRunnableMethod lists the ways of running a LangChain model, chain or agent.
+func isRunnableMethod(name string) bool {
+	switch name {
+	case "invoke", "ainvoke", "stream", "astream", "astream_events", "batch", "abatch", "predict", "apredict", "predict_messages",
+		"run", "arun", "generate", "agenerate", "acall":
+		return true
+	}
+	return false
+}
+
+func findModelCalls(p *Pass) map[*ast.Call]bool {
+	var found map[*ast.Call]bool
+	for call := range p.callsByName() {
+		if forwarded := flow.Forwarded(call.Call); forwarded != call.Call && !call.isOwn() && call.name != "partial" {
+			callee := p.Resolve(forwarded.Func)[0]
+			inner := namedCall{forwarded, &callee, callee.LastName()}
+			if !p.isModelCall(inner) {
+				continue
+			}
+		} else if !p.isModelCall(call) {
+			continue
+		}
+		if found == nil {
+			found = map[*ast.Call]bool{}
+		}
+		found[call.Call] = true
+	}
+	return found
+}
+
+func (p *Pass) isModelCall(call namedCall) bool {
+	if len(p.ModelSources) > 0 && p.isNamedSource(call) {
+		return true
+	}
+	if call.isOwn() || !mayGenerate(call.name) {
+		return false
+	}
+	if call.callee.Kind == sema.External {
+		library := sema.TopLevel(call.callee.Name)
+		for _, api := range modelAPIs {
+			if slices.Contains(api.packages, library) {
+				return api.calls.Has(call.callee.Name)
+			}
+		}
+		if !call.callee.Unimported && (library == "builtins" || stdlib.IsModule(library)) {
+			return false
+		}
+	}
+	return p.isShapedLikeModelCall(call) || p.runsLangChain(call)
+}
+
+// isNamedSource compares with model-sources, where a method is written module.Class.method.
+func (p *Pass) isNamedSource(call namedCall) bool {
+	path := strings.ReplaceAll(call.callee.Name, "()", "")
+	if def, ok := call.callee.Node.(*ast.FunctionDef); ok && p.Inner(def).Class() != nil {
+		path = string(p.Inner(def).Class().Name) + "." + path
+	}
+	return slices.ContainsFunc(p.ModelSources, func(source string) bool {
+		source = strings.ReplaceAll(source, "()", "")
+		return call.callee.Kind != sema.Unknown && source == path || source == sema.Dotted(call.Func) ||
+			// The snippet may be the module that defines it.
+			call.isOwn() && strings.HasSuffix(source, "."+path)
+	})
+}
+
+// isShapedLikeModelCall recognises a client whose class cannot be seen, by its methods and keywords.
+func (p *Pass) isShapedLikeModelCall(call namedCall) bool {
+	has := func(keywords ...string) bool { return sema.Argument(call.Call, -1, keywords...) != nil }
+	receiver := receiverOf(call.Call)
+	owner := sema.LastName(receiver)
+	switch call.name {
+	case "create", "acreate", "parse", "stream":
+		switch owner {
+		case "completions", "ChatCompletion":
+			return true
+		case "responses", "messages", "Completion":
+			return p.option(call.Call, -1, "model") != nil || has("engine", "max_tokens") ||
+				call.library() == "" && !has("to", "body") && p.importsAny("openai", "anthropic")
+		}
+	case "generate_content", "generate_content_stream", "generate_content_async":
+		return receiver != nil
+	case "send_message", "send_message_stream", "send_message_async":
+		return strings.Contains(owner, "chat") && call.library() == "" && p.importsAny("google", "vertexai")
+	case "chat", "completion", "acompletion":
+		return has("model") && has("messages")
+	case "generate":
+		return has("model") && has("prompt") || has("max_new_tokens", "input_ids", "do_sample", "num_beams") ||
+			strings.HasSuffix(owner, "model") && p.importsAny("transformers")
+	}
+	return false
+}
+
+func (p *Pass) runsLangChain(call namedCall) bool {
+	receiver := receiverOf(call.Call)
+	if strings.HasSuffix(call.name, "()") {
+		return isLangChainModel(call.callee.Name)
+	}
+	if receiver == nil || !isRunnableMethod(call.name) {
+		return false
+	}
+	imported := p.importsAny("langchain", "langgraph")
+	if !imported && call.library() != "" && !namesAModel(sema.LastName(receiver), false) {
+		return false
+	}
+	invokes := strings.HasSuffix(call.name, "invoke")
+	if !imported && !invokes && !isUnresolved(*call.callee) {
+		return false
+	}
+	if isUnresolved(*call.callee) || p.Resolve(receiver)[0].IsNamed() {
+		if namesAModel(sema.LastName(receiver), imported || invokes) {
+			return true
+		}
+	}
+	return (imported || invokes) && shared(p, newRunnables).Fact(p.valueOf(receiver)) > 0
+}
+
+// namesAModel goes by the conventions of LangChain's documentation. Some names say so only in that setting.
+func namesAModel(name string, inLangChain bool) bool {
+	name = strings.ToLower(name)
+	last := name[strings.LastIndexByte(name, '_')+1:]
+	return last == "llm" || strings.HasPrefix(name, "llm_with") || name == "chat_model" ||
+		inLangChain && (last == "chain" || last == "model" || last == "agent" || name == "agent_executor")
+}
+
+// isLangChainModel reports whether a path leads through a model, a chain or an agent, not just a prompt, tool or retriever.
+func isLangChainModel(path string) bool {
+	library := sema.TopLevel(path)
+	if !hasAnyPrefix(library, "langchain", "langgraph") {
+		return strings.HasPrefix(library, "Chat") && hasAnyPrefix(library[4:], "OpenAI", "Anthropic", "Ollama", "Google")
+	}
+	made, _, _ := strings.Cut(path, "(")
+	if slices.ContainsFunc([]string{"Prompt", "Embedding", "Message", "Loader", "Tool", "Parser", "Memory", "Wrapper"},
+		func(word string) bool { return strings.Contains(made, word) }) {
+		return false
+	}
+	return slices.ContainsFunc([]string{
+		"Chat", "chat_model", "LLM", ".llms.", "OpenAI", "Anthropic", "GenerativeAI", "VertexAI", "HuggingFace", "LanguageModel",
+		"Chain", "_chain", "RetrievalQA", "Agent", "_agent", "StateGraph", "RunnableSequence",
+	}, func(word string) bool { return strings.Contains(made[len(library):], word) }) || strings.HasSuffix(made, ".Runnable")
+}
+
+// runnables knows which values have a model in them, as prompt | model | parser has.
+type runnables struct{ *flow.Solver[flow.Level] }
+
+func newRunnables(p *Pass) runnables {
+	decide := func(v *flow.Value) (flow.Level, bool) {
+		var values sema.Values
+		switch n := v.Node.(type) {
+		case *ast.Call:
+			values = p.Resolve(n.Func)
+			if isRunnableMethod(sema.LastName(n.Func)) {
+				return 0, true
+			}
+		case *ast.Arg:
+			if values = p.Resolve(n.Annotation); namesAModel(string(n.Arg), n.Annotation == nil) {
+				return 1, true
+			}
+		case *ast.Name:
+			if v.Op == flow.Unknown && namesAModel(string(n.Id), true) {
+				return 1, true
+			}
+		}
+		if slices.ContainsFunc(values, func(value sema.Value) bool { return value.Kind == sema.External && isLangChainModel(value.Name) }) {
+			return 1, true
+		}
+		return 0, false
+	}
+	return runnables{flow.NewSolver(p.flow(), flow.Domain[flow.Level]{Join: flow.Higher, Decide: decide})}
+}

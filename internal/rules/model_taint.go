@@ -1,0 +1,241 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/go-python/gpython/ast"
+
+	"github.com/astgate/astgate/internal/flow"
+	"github.com/astgate/astgate/internal/sema"
+	"github.com/astgate/astgate/internal/stdlib"
+)
+
+// This file says what keeps a model's output dangerous on its way to a sink, and what cleans it.
+
+const (
+	clean flow.Level = iota
+	tainted
+	// parsed output may be a dict or a list, not just text.
+	parsed
+)
+
+var (
+	// cleanForAll give a number, or text of a fixed harmless form.
+	cleanForAll  = sema.Table{"decimal.Decimal", "uuid.UUID", "hashlib.*", "math.*", "datetime.datetime.strptime", "os.path.exists"}
+	htmlCleaners = sema.Table{
+		"html.escape", "markupsafe.escape", "markupsafe.Markup.escape", "flask.escape", "jinja2.escape", "bleach.clean", "nh3.clean",
+		"nh3.clean_text", "*Cleaner().clean", "django.utils.html.escape", "django.utils.html.conditional_escape", "xml.sax.saxutils.escape",
+		"urllib.parse.quote*", "escape",
+		// These escape their variables, or make something that is not HTML.
+		"*render_template", "django.shortcuts.render", "*render_to_string", "*template().render", "*Template().render", "*from_string().render",
+		"*TemplateResponse", "*jsonify", "*JSONResponse", "*JsonResponse", "*PlainTextResponse", "*redirect", "*url_for",
+	}
+	cleaners = [hazards]sema.Table{
+		asShell:   {"shlex.quote", "shlex.join", "pipes.quote"},
+		asProgram: {"shlex.join"},
+		asSQL:     quoteForSQL,
+		asHTML:    htmlCleaners, asTemplate: htmlCleaners,
+		asPath: {"*path.basename", "*secure_filename", "*safe_join", "*sanitize_filename", "*slugify", "*get_valid_filename"},
+	}
+	parsers = sema.Table{"json.loads", "json.load", "ast.literal_eval", "yaml.safe_load", "orjson.loads", "bson.json_util.loads"}
+)
+
+// taint follows a model's output, with a solver for each hazard that is asked about.
+type taint struct {
+	*Pass
+	sources  map[*ast.Call]bool
+	solvers  [hazards]*flow.Solver[flow.Level]
+	constant *flow.Solver[flow.Level]
+}
+
+func (p *Pass) taint() *taint {
+	return shared(p, func(p *Pass) *taint { return &taint{Pass: p, sources: findModelCalls(p)} })
+}
+
+// reaching returns a value by which a model's output reaches a sink, or nil.
+func (t *taint) reaching(sink modelSink) *flow.Value {
+	if len(t.sources) == 0 {
+		return nil
+	}
+	needed := tainted
+	if sink.hazard == asFilterValue {
+		needed = parsed
+	}
+	for _, value := range sink.values() {
+		if t.solver(sink.hazard).Fact(value) >= needed {
+			return value
+		}
+	}
+	return nil
+}
+
+func (t *taint) solver(h hazard) *flow.Solver[flow.Level] {
+	if t.solvers[h] == nil {
+		t.solvers[h] = flow.NewSolver(t.flow(), flow.Domain[flow.Level]{
+			Join:    flow.Higher,
+			Decide:  func(v *flow.Value) (flow.Level, bool) { return t.decide(h, v) },
+			Combine: func(v *flow.Value, in []flow.Level) flow.Level { return t.combine(h, v, in) },
+		})
+	}
+	return t.solvers[h]
+}
+
+func (t *taint) decide(h hazard, v *flow.Value) (flow.Level, bool) {
+	switch call := v.Call(); {
+	case t.sources[call]:
+		return tainted, true
+	case v.Op == flow.Part:
+		return clean, isReplyMetadata(v.Key()) || h == asPath && t.isFileName(v)
+	case v.Op == flow.Called:
+		return clean, t.sinks().ends[call] || t.cleans(h, v)
+	case v.Op == flow.Formatted:
+		// Markup escapes what it is filled with.
+		return clean, h == asHTML && calledName(v.In[0].Identity()) == "Markup"
+	case v.Op == flow.Joined:
+		return clean, h == asProgram
+	case v.Op == flow.Tested:
+		return clean, isTestedNumeric(v) || v.Learned == flow.Accepted && t.accepts(h, v.Node.(*ast.Call))
+	}
+	return clean, h == asSQL && t.isInsideQueryFunction(v)
+}
+
+// isReplyMetadata lists the fields of a reply that the service fills in, not the model.
+func isReplyMetadata(field string) bool {
+	return field == "usage" || field == "usage_metadata" || field == "finish_reason" || field == "stop_reason" || field == "eval_count"
+}
+
+// isFileName matches Path(x).name and its kin.
+func (t *taint) isFileName(v *flow.Value) bool {
+	key := v.Key()
+	return (key == "name" || key == "stem" || key == "suffix") && t.calls(v.Owner().Identity(), "pathlib.*", "Path")
+}
+
+func (t *taint) cleans(h hazard, v *flow.Value) bool {
+	switch calledName(v) {
+	case "startswith", "endswith", "isdigit", "count", "index", "exists", "hexdigest":
+		return true
+	case "render":
+		// A template from an environment or a loader that cannot be seen; a Markdown renderer is given its text by position.
+		if (h == asHTML || h == asTemplate) && len(v.Call().Args) == 0 {
+			return true
+		}
+	}
+	return t.calls(v, cleanForAll...) || t.calls(v, cleaners[h]...) || h == asToolArguments && t.validates(v.Call())
+}
+
+// validates reports whether a call checks the shape of its argument, or gives back what has been checked.
+func (p *Pass) validates(call *ast.Call) bool {
+	name := sema.LastName(call.Func)
+	if hasAnyPrefix(name, "model_validate", "parse_obj", "parse_raw", "validate_python", "validate_json", "model_dump") ||
+		name == "dict" && receiverOf(call) != nil {
+		return true
+	}
+	return slices.ContainsFunc(p.Resolve(call.Func), func(callee sema.Value) bool {
+		library := sema.TopLevel(callee.Name)
+		switch callee.Kind {
+		case sema.Class:
+			return p.isPydanticModel(callee.Node.(*ast.ClassDef), deepestBase)
+		case sema.External:
+			// A class from the project's own schemas cannot be seen, and is most likely one.
+			return library == "jsonschema" || library == "fastjsonschema" || library == "pydantic" ||
+				callee.IsNamed() && name != "" && unicode.IsUpper(rune(name[0])) && !stdlib.IsModule(library)
+		}
+		return false
+	})
+}
+
+const deepestBase = 4
+
+func (p *Pass) isPydanticModel(class *ast.ClassDef, reach int) bool {
+	return reach > 0 && slices.ContainsFunc(class.Bases, func(base ast.Expr) bool {
+		value := p.Resolve(base)[0]
+		parent, isOwn := value.Node.(*ast.ClassDef)
+		return isOwn && p.isPydanticModel(parent, reach-1) || value.LastName() == "BaseModel" || value.LastName() == "SQLModel"
+	})
+}
+
+// accepts reports whether a check that a value has passed makes it safe for a hazard.
+func (t *taint) accepts(h hazard, check *ast.Call) bool {
+	switch name := sema.LastName(check.Func); h {
+	case asToolArguments:
+		return t.validates(check)
+	case asPath:
+		// Without resolve, ../ passes this test.
+		return name == "is_relative_to" && calledName(t.valueOf(receiverOf(check)).Identity()) == "resolve"
+	case asURL:
+		return name == "startswith" && len(check.Args) == 1 && !slices.ContainsFunc(t.flow().Texts(t.valueOf(check.Args[0])),
+			func(start string) bool { return !fixesHost(start) })
+	}
+	return false
+}
+
+func (t *taint) combine(h hazard, v *flow.Value, in []flow.Level) flow.Level {
+	first := slices.IndexFunc(in, func(level flow.Level) bool { return level != clean })
+	if first < 0 {
+		return clean
+	}
+	switch v.Op {
+	case flow.Tested:
+		settles := v.Learned == flow.OneOf || v.Learned == flow.HostOneOf && h == asURL
+		if settles && in[1] == clean && t.isFixedSet(v) {
+			return clean
+		}
+		return in[0]
+	case flow.Concatenated:
+		if first > 0 && t.startSettles(h, v.In[:first]...) {
+			return clean
+		}
+		return tainted
+	case flow.Formatted:
+		if first > 0 && t.startSettles(h, v) {
+			return clean
+		}
+		return tainted
+	case flow.Called:
+		return t.throughCall(h, v, in)
+	}
+	return slices.Max(in)
+}
+
+// startSettles reports whether text with this start has its host, or its program, before the model's part.
+func (t *taint) startSettles(h hazard, start ...*flow.Value) bool {
+	if h != asURL && h != asProgram {
+		return false
+	}
+	return !slices.ContainsFunc(t.flow().Texts(start...), func(text string) bool {
+		if h == asURL {
+			return !fixesHost(text)
+		}
+		return !strings.ContainsAny(strings.TrimLeft(text, " \n"), " \n")
+	})
+}
+
+func (t *taint) throughCall(h hazard, v *flow.Value, in []flow.Level) flow.Level {
+	call := v.Call()
+	switch {
+	case h == asFilterValue && t.calls(v, parsers...):
+		return parsed
+	case h == asURL && t.calls(v, "urllib.request.Request"):
+		if url := sema.Argument(call, 0, "url"); url != nil {
+			return in[max(slices.Index(v.In, t.valueOf(url)), 0)]
+		}
+	case h == asURL && t.calls(v, "urllib.parse.urljoin") && len(in) == 3 && in[1] == clean:
+		if !slices.ContainsFunc(t.flow().Texts(v.In[2]), func(text string) bool { return !isRelativeURL(text) || strings.HasPrefix(text, "/"+flow.Gap) }) {
+			return clean
+		}
+	}
+	return tainted
+}
+
+// isFixedSet reports whether a test compares with constants, or with the keys of the snippet's own table.
+func (t *taint) isFixedSet(tested *flow.Value) bool {
+	if comparison, ok := tested.Node.(*ast.Compare); ok && t.Resolve(comparison.Comparators[0]).Only(sema.Container) {
+		return true
+	}
+	if t.constant == nil {
+		t.constant = newConstancy(t.Pass, func(*flow.Value) bool { return false })
+	}
+	return t.constant.Fact(tested.In[1]) == constantText
+}
