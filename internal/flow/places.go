@@ -119,15 +119,13 @@ func (b *builder) readAttribute(n *ast.Attribute) *Value {
 		return known
 	}
 	field, isField := b.fieldOf(n)
-	if isField && b.isSet(field) {
-		return b.cell(field).value
+	switch {
+	case !isField || !b.isDefined(field):
+		return b.pick(owner, key{attribute, string(n.Attr)})
+	case b.isGenerated(field) || !b.isSet(field) && len(b.membersOf(field)) == 0:
+		return b.either(b.cell(field).value, b.pick(owner, key{attribute, string(n.Attr)}))
 	}
-	part := b.pick(owner, key{attribute, string(n.Attr)})
-	if isField && b.isDefined(field) {
-		// The class gives a default, which a generated constructor may replace.
-		return b.either(b.cell(field).value, part)
-	}
-	return part
+	return b.cell(field).value
 }
 
 func (b *builder) readItem(n *ast.Subscript) *Value {

@@ -1,8 +1,11 @@
 package flow
 
 import (
+	"strings"
+
 	"github.com/go-python/gpython/ast"
 
+	"github.com/astgate/astgate/frontend/pyast"
 	"github.com/astgate/astgate/internal/sema"
 )
 
@@ -110,6 +113,17 @@ func (p *Program) writtenElsewhere(v *sema.Variable) bool {
 func (p *Program) isSet(field place) bool {
 	p.writersOf(field)
 	return p.assigned[field]
+}
+
+// isGenerated reports whether a field is declared as in a dataclass, whose constructor sets it unseen.
+func (p *Program) isGenerated(field place) bool {
+	members := p.membersOf(field)
+	if len(members) == 0 {
+		return false
+	}
+	class := members[0].Scope.Node.(*ast.ClassDef)
+	return is[*pyast.AnnAssign](p.module.Parent(members[0].Bindings[0].Node)) && field.field != strings.ToUpper(field.field) &&
+		len(class.DecoratorList)+len(class.Bases) > 0 && members[0].Scope.Find("__init__") == nil
 }
 
 func (p *Program) isDefined(field place) bool {

@@ -188,6 +188,9 @@ func (c constancy) combine(v *flow.Value, in []flow.Level) flow.Level {
 			return builtText
 		}
 	case flow.Called:
+		if len(in) > 1 && c.calls(v, keepConstant...) {
+			return slices.Max(in[1:])
+		}
 		if len(in) > 2 && calledName(v) == "replace" && in[2] != constantText {
 			return builtText
 		}
