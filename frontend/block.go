@@ -34,6 +34,7 @@ func (p *parser) misindented(level indentation) {
 func (p *parser) colon() {
 	switch p.token {
 	case tokColon:
+		p.lastColon = p.start
 		p.next()
 	case tokAssign:
 		p.fail(maybeComparison)
@@ -48,12 +49,18 @@ func (p *parser) colon() {
 //
 //	block: NEWLINE INDENT statement+ DEDENT | simple_stmts
 func (p *parser) block(owner string) []ast.Stmt {
-	height, outer := p.stmts.height(), p.indent
+	height, outer, colon := p.stmts.height(), p.indent, p.lastColon
 	if p.token != tokNewline {
 		p.simpleStatements()
 	} else if p.enterBlock(owner) {
 		p.statements(outer.wide, p.indent)
 		p.blocks--
+	}
+	if p.stmts.height() == height {
+		// Recovery could read nothing here, but every walk of the tree relies on a block having a statement.
+		n := p.passes.new(p)
+		n.Pos = p.record(n, colon, colon.offset)
+		p.stmts.push(n)
 	}
 	return p.stmts.take(p, height)
 }

@@ -94,6 +94,7 @@ func TestWrongCode(t *testing.T) {
 		{"from a import b,▸", "trailing comma"},
 		{"▸import a from b", "'from ... import ...'"},
 		{"▸lazy from __future__ import a", "not allowed"},
+		{"'doc'\nfrom __future__ import annotations, ▸braces", "future feature 'braces' is not defined"},
 		{"async ▸x", "after 'async'"},
 
 		{"a\n  ▸b", "unexpected indent"},

@@ -27,8 +27,8 @@ const (
 )
 
 // Parse reads a program. The File is never nil: after an error, which is an [*Error], it holds the
-// statements that could be read. A block may then be empty, and the body of a statement whose
-// header is broken stands in that statement's place.
+// statements that could be read. A block with none holds a Pass with an empty span, a Try may have
+// no clauses and a Match no cases, and a body whose header is broken stands in that statement's place.
 func Parse(source string) (*pyast.File, error) {
 	p := newParser()
 	if len(source) > maxSourceBytes {

@@ -20,8 +20,9 @@ type parser struct {
 type parseState struct {
 	module     *ast.Module
 	typeParams map[ast.Ast][]*pyast.TypeParam
-	blocks     int // how many are open
-	recursion  int // of the rules that nest without a bracket
+	lastColon  place // of a header
+	blocks     int   // how many are open
+	recursion  int   // of the rules that nest without a bracket
 
 	// abandoned is the fault of the last reading that was tried and given up.
 	abandoned  *fault
@@ -39,7 +40,7 @@ func (p *parser) parse(source string) {
 }
 
 func (p *parser) parseStrictly(source string) error {
-	f := catch(func() { p.parse(source) })
+	f := catch(func() { p.parse(source); p.checkFutureImports() })
 	if f == nil {
 		return nil
 	}

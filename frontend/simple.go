@@ -234,7 +234,7 @@ func (p *parser) lazyImport() ast.Stmt {
 		n = p.importNames(start)
 	} else {
 		from := p.importFrom(start)
-		if from.Module == "__future__" && from.Level == 0 {
+		if importsFuture(from) {
 			p.failAt(start.offset, "lazy from __future__ import is not allowed")
 		}
 		n = from

@@ -66,7 +66,7 @@ func (p *parser) failTarget(target ast.Expr, context ast.ExprContext) {
 	p.failAt(p.offsetOf(target), message)
 }
 
-// offsetOf finds where a node of the current statement starts, for an error.
+// offsetOf finds where a recent node starts, for an error.
 func (p *parser) offsetOf(n ast.Ast) int32 {
 	for _, record := range slices.Backward(p.records) {
 		if record.Node == n {
