@@ -173,13 +173,16 @@ func (w *walk) fenced(f fence) {
 	lines := w.lines[w.at:]
 	mayBePython := f.tag == "" || isPythonTag(f.tag)
 	end := f.find(w.reader, lines, mayBePython)
-	if plain := f.find(w.reader, lines, false); plain.line < end.line {
-		if compose(end.body(lines), style{magics: true}).fault != nil && !hasPrompt(end.body(lines)) {
+	// Going on past marks in a string is right only if the string ends and the whole is sound.
+	if plain := f.find(w.reader, lines[:end.line], false); plain.line < end.line {
+		if body := end.body(lines); compose(body, style{magics: true}).fault != nil && !hasPrompt(body) {
 			end = plain
 		}
 	}
 	w.refuseHiddenBlocks(lines, end)
 	switch body := end.body(lines); {
+	case isPythonTag(f.tag) && end.line == len(lines) && len(trimBlank(body)) == 0:
+		w.fail(&fault{message: "a fence opens and no code follows", offset: f.code.offset, cutOff: true})
 	case isPythonTag(f.tag):
 		w.python(body, f.indent)
 	case f.tag == "" || listed(f.tag, " text txt plain plaintext code markdown md none "):

@@ -61,6 +61,7 @@ func FuzzRead(f *testing.F) {
 		">>> for a in b:\n...     f(a)\narray([1])\nIn [1]: %time x\n   ...: y\nOut[1]: 2\n  File \"a\", line 1\n    f()",
 		"%%capture\nx = !ls \\\n-l\n%timeit -n 1 f()\n%load_ext a\na?\n%%bash\nls",
 		"Some words here.\n@d\ndef f(a,\n  b):\n\t'''c'''\nelse:\n\u00a0x = “a”\n",
+		"[{\"code\":\"\x80)\"}]", "Some words, then a <",
 		"\xff\xfef\x00(\x00)\x00", "# coding: latin-1\n\xe9 = 1", `[{"code": "  f()"}]`, notebook("md:a", "!ls", ">>> f(\n... 1)"),
 	} {
 		f.Add(seed, uint8(0))

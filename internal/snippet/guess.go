@@ -43,13 +43,15 @@ func declares(text string) bool {
 	return name == "def" && declares(rest)
 }
 
+const headKeywords = " if for while with try def class async match elif else except finally "
+
 // isHead reports whether a line could start a compound statement.
 func isHead(text string) bool {
 	word, rest := cutName(text)
 	if word == "" && strings.HasPrefix(text, "@") {
 		return shapeOf(text).couldBePython() && len(text) > 1 && text[1] != '@'
 	}
-	if !listed(word, " if for while with try def class async match elif else except finally ") {
+	if !listed(word, headKeywords) {
 		return false
 	}
 	if listed(word, " def class async ") && declares(text) {
@@ -120,7 +122,8 @@ func (l looks) keywordStatement() bool {
 	if l.where >= nearCode {
 		return l.gaps <= 1 || l.gaps == 2 && strings.HasSuffix(l.text, ":")
 	}
-	return l.gaps <= 1 && (l.calls || l.assigns) && !l.formula()
+	imports := strings.HasPrefix(l.text, "import ") || strings.Contains(l.text, " import")
+	return l.gaps <= 1 && (l.calls || l.assigns || imports) && !l.formula()
 }
 
 func (l looks) assignsTo(name, rest string) bool {
@@ -138,11 +141,14 @@ func (l looks) assignment() bool {
 		return true
 	case l.formula():
 		return false
+	case l.calls && l.gaps == l.bracketedGaps:
+		return true
 	case l.where == nearCode:
 		return l.gaps <= 1
 	}
 	oddSpace := strings.ContainsFunc(l.text, func(r rune) bool { return r > unicode.MaxASCII && isInvisible(r) })
-	return l.gaps == 0 && (l.calls || oddSpace || strings.ContainsAny(l.text, `"'“‘[{`) || strings.HasSuffix(l.text, "="))
+	unfinished := endsWithAny(l.text, "=+-*/(")
+	return l.gaps == 0 && (oddSpace || unfinished || strings.ContainsAny(l.text, `"'“‘[{`))
 }
 
 func (l looks) call(name string) bool {
@@ -150,11 +156,11 @@ func (l looks) call(name string) bool {
 	case describesCall(l.text):
 		return false
 	case l.where == afterCode:
-		return l.gaps <= 2
+		return l.gaps-l.bracketedGaps <= 2
 	case l.formula() || startsSentence(name) && !strings.Contains(name, "."):
 		return false
 	}
-	return l.gaps == 0 || l.gaps == 1 && strings.HasSuffix(l.text, ")") && !l.colon
+	return l.gaps == 0 || l.gaps == l.bracketedGaps && !l.colon
 }
 
 // formula looks for the signs of mathematics, and of sentences in other scripts, in a line with no

@@ -108,6 +108,8 @@ func startsWithAny(text, chars string) bool {
 	return text != "" && strings.IndexByte(chars, text[0]) >= 0
 }
 
+func endsWithAny(text, chars string) bool { return startsWithAny(text[max(len(text)-1, 0):], chars) }
+
 func hasPrefixFold(text, prefix string) bool {
 	return len(text) >= len(prefix) && strings.EqualFold(text[:len(prefix)], prefix)
 }

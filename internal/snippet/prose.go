@@ -12,7 +12,7 @@ func (w *walk) statement() bool {
 	switch {
 	case l.comment() || startsFence(l.text):
 		return false
-	case isMagic(l.text) && !w.output:
+	case isMagic(l.text):
 		w.take(w.magicEnd())
 		return true
 	case w.opensSuite():
@@ -138,8 +138,8 @@ func afterLeadIn(l line) line {
 			return l.suffix(item)
 		}
 	}
-	if _, rest, ok := strings.Cut(l.text, ": "); ok {
-		return l.suffix(rest).trimmed()
+	if _, rest, ok := strings.Cut(l.text, ":"); ok && startsWithAny(rest, " *") {
+		return l.suffix(strings.TrimLeft(rest, "*")).trimmed()
 	}
 	return l
 }
@@ -178,15 +178,19 @@ func interrupts(text string, found shape) bool {
 // opensSuite reports whether the line in hand is the head of a compound statement.
 func (w *walk) opensSuite() bool {
 	text := w.lines[w.at].trimmed().text
-	if !isHead(text) {
+	word, _ := cutName(text)
+	switch onlyWords := strings.TrimLeft(strings.TrimSpace(text), "abcdefghijklmnopqrstuvwxyz ") == ":"; {
+	case isHead(text) && (!onlyWords || w.setting() >= nearCode):
+		return true
+	case !listed(word, headKeywords) || shapeOf(text).gaps > 1 || endsWithAny(strings.TrimSpace(text), ",.{"):
 		return false
 	}
-	if strings.TrimLeft(strings.TrimSpace(text), "abcdefghijklmnopqrstuvwxyz ") != ":" || w.setting() >= nearCode {
-		return true
-	}
-	// Only an indent tells "if needed:" from prose.
+	// Only an indent tells "if needed:" from prose, or shows that a colon is missing.
 	next := w.nextCode(w.at + 1)
-	return next == len(w.lines) || len(w.lines[next].indent()) > len(w.lines[w.at].indent())
+	if next == len(w.lines) {
+		return isHead(text)
+	}
+	return len(w.lines[next].indent()) > len(w.lines[w.at].indent()) && !isListItem(w.lines[next].trimmed().text)
 }
 
 func (w *walk) nextCode(i int) int {

@@ -80,7 +80,8 @@ func (w *walk) step() {
 	case promptLength(l.text) > 0:
 		w.markup()
 		w.at += w.typed(w.lines[w.at:])
-		w.output = true
+		// A notebook's page puts the code below the prompt.
+		w.output = !isBarePrompt(w.lines[w.at-1].trimmed())
 	case labelLength(l.text, "Out") > 0:
 		w.markup()
 		w.lines[w.at] = l.from(labelLength(l.text, "Out"))

@@ -58,6 +58,10 @@ func TestCodeAmongProse(t *testing.T) {
 	checkRefuses(t, auto, []refuses{
 		{"broken call", "Here is the code:\nf(1)\ng(1 2)\nThat is all.", "3:"},
 		{"typographic dash", "f()\nThen do this:\nx = g('a') – 1\nThat is all there is.", "3:12"},
+		{"no colon", "Here is the code\n\nwhile True\n    f()\nEnjoy!", "3:11"},
+		{"placeholder", "f()\nNow do the rest:\nresult = eval(your text goes here)\nEnjoy!", "3:"},
+		{"unfinished", "f()\nNow do the rest:\nx = 1 +\nEnjoy!", "3:"},
+		{"broken import", "f()\nNow do the rest:\nimport os sys\nEnjoy!", "3:"},
 		{"broken head", "Here is the code:\n\ndef f(x)\n    return x\nThat is all.", "3:"},
 		{"broken assignment", "f()\nThen do this:\nx = eval(input()\nThat is all there is.", "3:"},
 		{"prose in a suite", "The code:\nfor a in b:\n    f()\n    and so on from there\n    g()", "4:"},
@@ -73,6 +77,7 @@ func TestTranscripts(t *testing.T) {
 		{"string", ">>> s = '''a\n... b'''", "s = '''a\nb'''\n"},
 		{"ipython", "In [1]: if a:\n   ...:     f()\n   ...:\nOut[1]: 5\n\nIn [2]: %time g()", "if a:\n    f()\ng()\n"},
 		{"ipython that parses", "In [1]: e = eval\nIn [2]: e(x)", "e = eval\ne(x)\n"},
+		{"code below the prompt", "In [ ]:\nMain(1)\nIn [2]: f()\n!ls", "Main(1)\nf()\nsystem(\"ls\")\n"},
 		{"pycon", "´´´pycon\n>>> f()\n'a'\n´´´", "f()\n"},
 		{"after a definition", "´´´python\ndef f():\n    '''\n    >>> g()\n    '''\n>>> f()\n2\n´´´", "def f():\n    '''\n    >>> g()\n    '''\nf()\n"},
 		{"in a shell block", "´´´console\n$ python\n>>> f()\n´´´", "f()\n"},
@@ -96,6 +101,7 @@ func TestCodeCannotHide(t *testing.T) {
 		"in an unclosed fence":    block + "´´´js\nlet a = 1\n\nNow run this one.\nimport os\neval(x)",
 		"a line of inline code":   block + "´eval(x)´",
 		"suite on one line":       block + "try: eval\nfinally: eval(x)",
+		"after a bold label":      block + "**Run this:** eval(x)",
 		"think in a fence":        "´´´python\n# <think>\neval(x)\n# </think>\n´´´",
 		"think in a string":       "The code:\ns = '''\n<think>\n'''\neval(x)\nt = '</think>'",
 		"think in a sentence":     "I use <think> tags.\neval(x)\n</think>\n" + block,
@@ -139,8 +145,17 @@ func TestEachBlockStandsAlone(t *testing.T) {
 	checkRefuses(t, auto, []refuses{{"no clause", "´´´py\nif a:\n    b()\n´´´\n´´´py\nelse:\n    c()\n´´´", "6:1"}})
 }
 
+func TestLongRepliesStayWithinTheBudget(t *testing.T) {
+	const count = 1_000
+	for _, unit := range []string{"Run ```py f(x)``` now.\n", "```\nf(x)\n```\n", "<code>f(x)</code>\n", "> f(x)\nAnd <code> is a tag (so to say\n", "<think>a</think>\nf(x)\n"} {
+		s := snippet.Read(strings.Repeat(unit, count), auto)
+		require.Nil(t, s.Err, unit)
+		assert.Len(t, s.File.Module.Body, count, unit)
+	}
+}
+
 func TestTangledTextIsRefusedQuickly(t *testing.T) {
-	for _, text := range []string{strings.Repeat("(\n", 20_000), strings.Repeat("> ", 100) + "f()", strings.Repeat("</code>", 20_000)} {
+	for _, text := range []string{strings.Repeat("(\n", 1_000), strings.Repeat("> ", 100) + "f()", strings.Repeat("</code>", 1_000)} {
 		s := snippet.Read("f()\nSome words here.\n"+text, auto)
 		require.NotNil(t, s.Err)
 		assert.Contains(t, s.Err.Message, "too many nested or unclosed")

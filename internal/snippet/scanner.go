@@ -32,6 +32,8 @@ type shape struct {
 	fence bool
 	// gaps counts the places where one word follows another: the mark of prose, never found in Python.
 	gaps int
+	// bracketedGaps is how many of those are inside brackets.
+	bracketedGaps int
 	// symbols says that a character which Python has no use for is present.
 	symbols bool
 	// colon, assigns and calls say that there is a : or = outside brackets, or a name before a (.
@@ -115,6 +117,7 @@ func (s *scanner) scanWord(text string, i int, afterWord bool, found *shape) (ne
 	}
 	if afterWord {
 		found.gaps++
+		found.bracketedGaps += min(len(s.open), 1)
 	}
 	if isDigit(word[0]) {
 		// A number may have a keyword glued to it, as in "1if x else 2".

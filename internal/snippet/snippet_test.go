@@ -96,6 +96,7 @@ func TestCutOff(t *testing.T) {
 	for _, text := range []string{
 		"f(1)\ng(2,", "f(1)\ndef g():", "f(1)\ns = '''a\nb", "Here it is:\n```python\nf(1)\nx = [1,\n", "Here it is:\n\nf(1)\nx = g(1,",
 		"<think>\nf(1)\nLet me see whether", "    f(1)\n    x = (", "```python\nf(1)\nfor a in ra",
+		"```python\nf(1)\n```\nAnd then:\n```python\n",
 	} {
 		s := snippet.Read(text, auto)
 		require.NotNil(t, s.Err, text)

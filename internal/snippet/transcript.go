@@ -43,6 +43,10 @@ func unprompt(l line) (line, bool) {
 	return l, false
 }
 
+func isBarePrompt(l line) bool {
+	return promptLength(l.text) > 0 && l.from(promptLength(l.text)).blank()
+}
+
 // hasPrompt reports whether a prompt stands where a statement could start.
 func hasPrompt(lines []line) bool {
 	var scan scanner
