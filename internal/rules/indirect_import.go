@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -152,6 +153,7 @@ func (c indirectImports) checkName(name *ast.Name, parents []string) {
 		case !value.Unimported && slices.Contains(parents, id):
 			c.checkOpenUse(name, id, "comes along with the import of an allowed submodule")
 			return
+		case c.imported["."+id] && filepath.Base(c.Path) == "__init__.py": // the package's own submodule
 		case value.Unimported && oftenPreloaded(id) && !c.takesForeignAttribute(name):
 			c.checkOpenUse(name, id, "is used with no import")
 			return

@@ -16,7 +16,7 @@ type libraryUses struct {
 	*Pass
 	// notable are the accesses that find a module or nothing. Rules have no interest in the others.
 	notable []access
-	// imported holds each module that the program imports, by its absolute name.
+	// imported holds each module that the program imports, as written and by its absolute name.
 	imported map[string]bool
 	members  map[memberKey]member
 	// searches counts the searches for a nearest name.
@@ -43,6 +43,7 @@ func usesOfLibrary(p *Pass) *libraryUses {
 	const attributesPerMember = 8 // a guess that saves the map from growing
 	u := &libraryUses{Pass: p, imported: map[string]bool{}, members: make(map[memberKey]member, len(p.Attributes)/attributesPerMember)}
 	for _, use := range shared(p, importsOf) {
+		u.imported[use.module] = true
 		if module, ok := u.absolute(use.module); ok {
 			u.imported[module] = true
 		}

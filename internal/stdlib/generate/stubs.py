@@ -2,7 +2,6 @@
 
 import ast
 from collections.abc import Iterator
-from functools import cache
 from pathlib import Path
 
 from source import DEFINITIONS, import_bindings
@@ -48,14 +47,11 @@ class Typeshed:
             ".".join(path.relative_to(folder).with_suffix("").parts).removesuffix(".__init__"): path
             for path in sorted(folder.rglob("*.pyi"))
         }
-
-    @cache
-    def body(self, module: str) -> list[ast.stmt]:
-        return list(statements(ast.parse(self.paths[module].read_bytes()).body)) if module in self.paths else []
+        self.bodies = {name: list(statements(ast.parse(path.read_bytes()).body)) for name, path in self.paths.items()}
 
     def listed(self, module: str) -> set[str]:
         """Return the names that the stub puts in __all__."""
-        lists = [n for n in self.body(module) if isinstance(n, ast.Assign | ast.AugAssign)]
+        lists = [n for n in self.bodies.get(module, []) if isinstance(n, ast.Assign | ast.AugAssign)]
         parts = [part for n in lists if ast.unparse(n).startswith("__all__") for part in ast.walk(n)]
         return {part.value for part in parts if isinstance(part, ast.Constant) and isinstance(part.value, str)}
 
@@ -68,7 +64,7 @@ class Typeshed:
             return set()
         package = module if self.paths[module].stem == "__init__" else module.rpartition(".")[0]
         names = self.listed(module)
-        for node in self.body(module):
+        for node in self.bodies.get(module, []):
             names.add(declared_name(node))
             if isinstance(node, ast.ImportFrom):
                 for alias, (name, path) in zip(node.names, import_bindings(node, package), strict=True):
@@ -80,6 +76,6 @@ class Typeshed:
 
     def classes(self, module: str) -> Iterator[tuple[str, set[str]]]:
         """Yield each class with its own public attributes."""
-        for node in self.body(module):
+        for node in self.bodies.get(module, []):
             if isinstance(node, ast.ClassDef):
                 yield node.name, {n for n in map(declared_name, statements(node.body)) if n and n[0] != "_"}
