@@ -124,6 +124,10 @@ func (p *Program) expandPick(v *Value) {
 		}
 	case Returned, Passed:
 		v.Op, v.In, v.output = from.Op, from.In, p.pick(from.output, k)
+	case Constant:
+		if none, ok := from.Node.(ast.Expr); ok && isNone(none) {
+			v.Op, v.In = Either, nil
+		}
 	case Mapping:
 		v.Op, v.In = Either, entries(from, k)
 	case Sequence, Collection:

@@ -49,7 +49,10 @@ type Solver[F comparable] struct {
 // mostSummaries bounds the rows of one function's table. Further calls share the facts of all callers.
 const mostSummaries = 32
 
-type summary[F comparable] struct{ arguments []F }
+type summary[F comparable] struct {
+	function  *function
+	arguments []F
+}
 
 type stateKey[F comparable] struct {
 	value   *Value
@@ -100,7 +103,10 @@ func (s *Solver[F]) solve(v *Value) *state[F] {
 }
 
 func (s *Solver[F]) state(v *Value, within *summary[F]) *state[F] {
-	if v.Op == Shared {
+	if v.Op == picked {
+		s.program.expand(v)
+	}
+	if v.Op == Shared || v.Op == Parameter && v.function != within.function {
 		within = s.anyCaller
 	}
 	at := stateKey[F]{v, within}
@@ -120,7 +126,7 @@ func (s *Solver[F]) open(at *state[F]) {
 	}
 	at.opened = true
 	v := at.value
-	if v.Op == picked || v.Op == Passed {
+	if v.Op == Passed {
 		s.program.expand(v)
 	}
 	if fact, decided := s.decide(at); decided {
@@ -129,13 +135,12 @@ func (s *Solver[F]) open(at *state[F]) {
 		return
 	}
 	s.program.expand(v)
-	within := at.summary
 	if v.Op == Parameter && !s.program.isPrivate(v.function) {
 		s.raise(at, s.domain.Outside, nil)
 	}
 	at.in = s.lists.Copy(nil, nil)[:0]
 	for _, input := range v.In {
-		at.in = append(at.in, s.state(input, within))
+		at.in = append(at.in, s.state(input, at.summary))
 	}
 	s.stack = append(s.stack, at)
 }
@@ -144,7 +149,7 @@ func (s *Solver[F]) decide(at *state[F]) (fact F, decided bool) {
 	switch v := at.value; {
 	case v.Op == entered:
 		return fact, false
-	case v.Op == Parameter && at.summary != s.anyCaller && v.index < len(at.summary.arguments):
+	case v.Op == Parameter && at.summary != s.anyCaller:
 		return at.summary.arguments[v.index], true
 	case v.Op == Parameter && s.domain.Local:
 		return s.domain.Outside, true
@@ -239,7 +244,7 @@ func (s *Solver[F]) summarize(f *function, arguments []F) *summary[F] {
 	if len(rows) == mostSummaries {
 		return s.anyCaller
 	}
-	row := &summary[F]{slices.Clone(arguments)}
+	row := &summary[F]{f, slices.Clone(arguments)}
 	s.summaries[f] = append(rows, row)
 	return row
 }

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"slices"
+	"strings"
 	"unicode"
 
 	"github.com/go-python/gpython/ast"
@@ -197,7 +198,7 @@ func (f *fates) useAsArgument(call *ast.Call, argument ast.Expr) fate {
 	case "setattr", "register", "submit", "partial", "create_task":
 		return fate{handedOn: true}
 	}
-	if flow.Keeps(name) {
+	if flow.Keeps(name) || strings.HasPrefix(name, "set") && receiverOf(call) != nil || sema.Argument(call, -1, "sock") == argument {
 		return fate{handedOn: true}
 	}
 	var use fate
