@@ -46,21 +46,30 @@ func (w *walk) parsed() bool {
 	}
 	heft, ok := weighSource(text)
 	switch {
-	case !ok:
-		return false
-	case w.output && heft == calling && printsValue(text), heft == calling && isHeading(text):
-	case heft >= active, strings.Contains(text, `"""`), strings.Contains(text, "'''"):
+	case ok && w.isCode(text, heft):
 		w.take(end)
-		return true
-	case heft == inert && !w.output && !namesFile(text) && (w.setting() == afterCode || strings.Contains(text, "__")):
-		w.take(end)
-		return true
-	case end == w.at+1:
+	case ok && (heft == calling || end > w.at+1):
+		// A printed value, a heading, or data.
+		w.flush()
+		w.at, w.prose = end, true
+	default:
 		return false
 	}
-	w.flush()
-	w.at, w.prose = end, true
 	return true
+}
+
+// isCode judges a simple statement that parses.
+func (w *walk) isCode(text string, heft weight) bool {
+	switch {
+	case strings.Contains(text, `"""`) || strings.Contains(text, "'''"):
+		return true
+	case heft == calling:
+		return !isHeading(text) && (!w.output || !printsValue(text))
+	case heft == inert:
+		// Special names are how a sandbox is left, with or without a call.
+		return !w.output && !namesFile(text) && (w.setting() == afterCode || strings.Contains(text, "__"))
+	}
+	return heft >= active
 }
 
 func (w *walk) setting() setting {
@@ -152,8 +161,11 @@ func (w *walk) introduces(text string) bool {
 	if declares(text) {
 		return true
 	}
+	if _, rest := cutName(text); strings.TrimSpace(rest) == "()" {
+		return false
+	}
 	heft, ok := weighSource(text)
-	return ok && heft >= calling && !isHeading(text) && !printsValue(text) && !strings.HasSuffix(strings.TrimSpace(text), "()")
+	return ok && heft >= calling && !isHeading(text) && !printsValue(text)
 }
 
 // logicalEnd gives the index after the logical line that starts at i. An open bracket gives way to prose.

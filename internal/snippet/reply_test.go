@@ -102,6 +102,7 @@ func TestCodeCannotHide(t *testing.T) {
 		"a line of inline code":   block + "´eval(x)´",
 		"suite on one line":       block + "try: eval\nfinally: eval(x)",
 		"after a bold label":      block + "**Run this:** eval(x)",
+		"in a list item":          block + "- eval(x).strip()",
 		"think in a fence":        "´´´python\n# <think>\neval(x)\n# </think>\n´´´",
 		"think in a string":       "The code:\ns = '''\n<think>\n'''\neval(x)\nt = '</think>'",
 		"think in a sentence":     "I use <think> tags.\neval(x)\n</think>\n" + block,

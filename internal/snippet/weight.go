@@ -22,12 +22,14 @@ const (
 	unmistakable               // imports, defines, or has a suite
 )
 
+// weighSource also reports whether source parses.
 func weighSource(source string) (weight, bool) {
-	file, err := frontend.Parse(source)
-	defer frontend.Release(file)
-	if err != nil {
+	// Parse would go on after an error, at many times the cost.
+	if frontend.Valid(source) != nil {
 		return wording, false
 	}
+	file, _ := frontend.Parse(source)
+	defer frontend.Release(file)
 	return weigh(file), true
 }
 
