@@ -1,0 +1,134 @@
+package serve
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"strconv"
+	"time"
+
+	"github.com/astgate/astgate"
+	"github.com/astgate/astgate/internal/audit"
+	"github.com/astgate/astgate/internal/report"
+)
+
+// answer is what a request gets.
+type answer struct {
+	status int
+	body   []byte
+	// decision is set where a verdict was reached and there is a log for it.
+	decision *audit.Decision
+}
+
+func refusal(status int, format string, args ...any) answer {
+	return errorAnswer(status, &astgate.Error{Message: fmt.Sprintf(format, args...)})
+}
+
+func errorAnswer(status int, err *astgate.Error) answer {
+	return answer{status: status, body: append(report.AppendError([]byte(`{"error":`), err), '}')}
+}
+
+type handler struct {
+	Options
+	limits *limits
+}
+
+func newHandler(options Options) *handler {
+	return &handler{Options: options, limits: newLimits(options.MaxBody, options.Jobs)}
+}
+
+func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	claim := claim{limits: h.limits}
+	defer claim.release()
+	answer := h.answer(w.Header(), r, &claim)
+	answer.body = append(answer.body, '\n')
+	claim.release()
+	claim.add(len(answer.body))
+
+	header := w.Header()
+	header.Set("Content-Type", "application/json")
+	header.Set("Content-Length", strconv.Itoa(len(answer.body)))
+	if answer.status == http.StatusServiceUnavailable {
+		header.Set("Retry-After", "1")
+	}
+	// The client's time to read starts now. If it has gone, there is nobody to tell.
+	control := http.NewResponseController(w)
+	_ = control.SetWriteDeadline(time.Now().Add(h.Timeout))
+	if r.ContentLength != 0 && !claim.bodyEnded {
+		header.Set("Connection", "close")
+		_ = control.EnableFullDuplex()
+		defer discardBody(control, r)
+	}
+	w.WriteHeader(answer.status)
+	_, _ = w.Write(answer.body)
+}
+
+// discardBody lets a client that sends all before it reads get its refusal, and not a reset.
+func discardBody(control *http.ResponseController, r *http.Request) {
+	const patience = 2 * time.Second
+	if control.Flush() == nil && control.SetReadDeadline(time.Now().Add(patience)) == nil {
+		_, _ = io.Copy(io.Discard, r.Body)
+	}
+}
+
+// answer does its own routing: ServeMux answers in plain text, and redirects.
+func (h *handler) answer(header http.Header, r *http.Request, claim *claim) answer {
+	route := h.route(r.URL.Path)
+	switch {
+	case r.URL.Path == "/healthz" && (r.Method == http.MethodGet || r.Method == http.MethodHead):
+		return answer{status: http.StatusOK, body: []byte(`{"status":"ok"}`)}
+	case r.URL.Path == "/healthz":
+		header.Set("Allow", "GET, HEAD")
+		return refusal(http.StatusMethodNotAllowed, "use GET")
+	case h.Token != "" && !hasToken(r, h.Token):
+		header.Set("WWW-Authenticate", `Bearer realm="astgate"`)
+		return refusal(http.StatusUnauthorized, "send the server's token, as Authorization: Bearer TOKEN")
+	case h.Token == "" && mayBeFromWebPage(r):
+		return refusal(http.StatusForbidden, "with no token, the server answers only requests to localhost that come from no web page")
+	case route == nil:
+		return refusal(http.StatusNotFound, "no such route; there are /v1/check, /v1/ast, /v1/validate, /v1/sql and /healthz")
+	case r.Method != http.MethodPost:
+		header.Set("Allow", http.MethodPost)
+		return refusal(http.StatusMethodNotAllowed, "use POST")
+	}
+	body, err := claim.readBody(r)
+	if err == nil {
+		err = claim.awaitTurn(r.Context(), len(body), h.Timeout)
+	}
+	switch {
+	case err == nil:
+		return h.record(h.contain(route, body))
+	case errors.Is(err, errTooLarge):
+		return refusal(http.StatusRequestEntityTooLarge, "the body is larger than the limit of %d bytes; --max-size raises it", h.MaxBody)
+	case errors.Is(err, errBusy):
+		return refusal(http.StatusServiceUnavailable, "the server is busy; try again")
+	case errors.Is(err, os.ErrDeadlineExceeded):
+		return refusal(http.StatusBadRequest, "the body did not arrive within %v", h.Timeout)
+	}
+	return refusal(http.StatusBadRequest, "the body cannot be read: %v", err)
+}
+
+// contain makes a panic on one request that request's error.
+func (h *handler) contain(route route, body string) (reply answer) {
+	defer func() {
+		if fault := recover(); fault != nil {
+			h.Log.Printf("internal fault, please report it: %v", fault)
+			reply = refusal(http.StatusBadRequest, "internal fault, please report it: %v", fault)
+		}
+	}()
+	return route(body)
+}
+
+// record withholds a verdict that cannot be logged.
+func (h *handler) record(reply answer) answer {
+	if reply.decision == nil {
+		return reply
+	}
+	if err := h.Audit.Write(*reply.decision); err != nil {
+		h.Log.Print(err)
+		return refusal(http.StatusServiceUnavailable, "the audit record cannot be written, so no verdict is given")
+	}
+	return reply
+}
