@@ -1,20 +1,20 @@
 package main
 
 import (
+	"cmp"
+
 	"github.com/spf13/cobra"
 
+	"github.com/astgate/astgate/internal/audit"
 	"github.com/astgate/astgate/internal/batch"
-	"github.com/astgate/astgate/internal/config"
 	"github.com/astgate/astgate/internal/report"
-	"github.com/astgate/astgate/internal/waiver"
 )
 
 type checkFlags struct {
-	policy  *config.Flags
-	input   *inputFlags
-	format  *choice
-	waivers *string
-	jobs    *int
+	gateFlags
+	input  *inputFlags
+	format *choice
+	jobs   *int
 }
 
 func newCheckCommand() *cobra.Command {
@@ -24,45 +24,55 @@ func newCheckCommand() *cobra.Command {
 		Short: "Give verdicts for files, folders, batches or standard input",
 		Example: `  astgate check reply.md
   astgate check --allow numpy,pandas src/
-  astgate check --format jsonl < samples.jsonl`,
+  astgate check --format jsonl < samples.jsonl
+  astgate check --changed origin/main --format github`,
 		RunE: func(_ *cobra.Command, paths []string) error { return flags.run(paths) },
 	}
 	flags.format = addChoice(cmd, "format", "the output's `FORMAT`", report.Formats()...)
-	flags.policy = config.AddFlags(cmd.Flags())
-	flags.waivers = cmd.Flags().String("waivers", "", "accept the findings that a reviewer waived in `FILE`")
+	flags.add(cmd)
 	flags.input = addInputFlags(cmd)
+	addNonEmpty(cmd, &flags.input.changed, "changed", "check only the files that differ from the git revision `REF`, ignored ones too")
 	flags.jobs = addJobsFlag(cmd)
 	return cmd
 }
 
+// checked is what is kept of a result until its turn to be written.
+type checked struct {
+	tally    report.Tally
+	decision *audit.Decision
+}
+
 func (f *checkFlags) run(paths []string) error {
-	settings, checker, err := loadPolicy(f.policy)
+	gate, err := f.open(f.input.input)
 	if err != nil {
 		return err
 	}
-	var waivers *waiver.Set
-	if *f.waivers != "" {
-		if waivers, err = waiver.Load(*f.waivers); err != nil {
-			return err
-		}
-	}
-	snippets, err := f.input.open(paths, settings)
+	defer gate.close()
+	snippets, err := f.input.open(paths, gate.settings)
 	if err != nil {
 		return err
 	}
 	stdout, progress := stdoutWithProgress()
-	out, err := report.New(stdout, f.format.value, report.Options{Policy: settings.Policy, Colour: useColour()})
+	out, err := report.New(stdout, f.format.value, report.Options{
+		Policy: gate.settings.Policy, Colour: useColour(), Version: buildVersion(), Since: f.input.changed,
+	})
 	if err != nil {
 		return err
 	}
-	err = runBatch(snippets, progress, batch.Job[report.Tally]{
+	err = runBatch(snippets, progress, batch.Job[checked]{
 		Workers: *f.jobs,
-		Work: func(dst []byte, snippet batch.Snippet) ([]byte, report.Tally) {
-			result := snippet.Check(checker)
-			waivers.Apply(snippet.Path, &result, settings.Policy.Strict)
-			return out.Render(dst, snippet.Source, &result)
+		Work: func(dst []byte, snippet batch.Snippet) ([]byte, checked) {
+			result := snippet.Check(gate.checker)
+			gate.waivers.Apply(snippet.Path, &result, gate.settings.Policy.Strict)
+			rendered, tally := out.Render(dst, snippet, &result)
+			return rendered, checked{tally, gate.decision(audit.Check, snippet, &result)}
 		},
-		Emit:  out.Write,
+		Emit: func(rendered []byte, note checked) error {
+			if err := gate.record(note.decision); err != nil {
+				return cmp.Or(err, out.Flush()) // the verdicts before it are on record, and stand
+			}
+			return out.Write(rendered, note.tally)
+		},
 		Flush: out.Flush,
 	})
 	if err != nil {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/astgate/astgate"
 	"github.com/astgate/astgate/internal/batch"
+	"github.com/astgate/astgate/internal/changed"
 	"github.com/astgate/astgate/internal/config"
 	"github.com/astgate/astgate/internal/record"
 	"github.com/astgate/astgate/internal/report"
@@ -31,6 +33,8 @@ type inputFlags struct {
 	input     *choice
 	fields    record.Fields
 	stdinName string
+	// changed is the revision of --changed, on the command that has it.
+	changed string
 }
 
 func addInputFlags(cmd *cobra.Command) *inputFlags {
@@ -43,6 +47,9 @@ func addInputFlags(cmd *cobra.Command) *inputFlags {
 
 // open gives the snippets of the PATH arguments or, with none, of piped input.
 func (f *inputFlags) open(paths []string, settings *config.Config) (*batch.Batch, error) {
+	if f.changed != "" {
+		return f.openChanged(paths, settings)
+	}
 	if len(paths) == 0 {
 		if isTerminal(os.Stdin) {
 			return nil, errors.New("nothing to read: name a file or a folder, or pipe text in")
@@ -52,27 +59,52 @@ func (f *inputFlags) open(paths []string, settings *config.Config) (*batch.Batch
 	if first := slices.Index(paths, batch.StdinPath); first >= 0 && slices.Contains(paths[first+1:], batch.StdinPath) {
 		return nil, errors.New("standard input can be read only once")
 	}
-	return batch.New(paths, batch.Options{
+	return batch.New(paths, f.options(settings)), nil
+}
+
+// openChanged gives the files that differ from the revision; with no PATH, those under the working directory.
+func (f *inputFlags) openChanged(paths []string, settings *config.Config) (*batch.Batch, error) {
+	if slices.Contains(paths, batch.StdinPath) {
+		return nil, errors.New("--changed compares files, so it cannot go with standard input")
+	}
+	if len(paths) == 0 {
+		paths = []string{"."}
+	}
+	base, err := changed.Since(f.changed, paths)
+	if err != nil {
+		return nil, fmt.Errorf("--changed: %w", err)
+	}
+	options := f.options(settings)
+	options.Changed = base.Differs
+	return batch.New(paths, options), nil
+}
+
+func (f *inputFlags) options(settings *config.Config) batch.Options {
+	return batch.Options{
 		Input:     astgate.Input(f.input.value),
 		Fields:    f.fields,
 		Exclude:   settings.Exclude,
 		MaxSize:   settings.MaxSize(),
 		Stdin:     os.Stdin,
 		StdinName: f.stdinName,
-	}), nil
+	}
 }
 
 func addJobsFlag(cmd *cobra.Command) *int {
 	return cmd.Flags().IntP("jobs", "j", 0, "work on `N` snippets at once (default: all cores)")
 }
 
-// runBatch does a job with the workers that --jobs asks for, and shows its progress.
-func runBatch[T any](snippets *batch.Batch, progress *report.Progress, job batch.Job[T]) error {
-	if job.Workers < 0 {
-		return fmt.Errorf("--jobs: must be 1 or more, not %d", job.Workers)
+func workersFor(jobs int) (int, error) {
+	if jobs < 0 {
+		return 0, fmt.Errorf("--jobs: must be 1 or more, not %d", jobs)
 	}
-	if job.Workers == 0 {
-		job.Workers = runtime.GOMAXPROCS(0)
+	return cmp.Or(jobs, runtime.GOMAXPROCS(0)), nil
+}
+
+// runBatch does a job with the workers that --jobs asks for, and shows its progress.
+func runBatch[T any](snippets *batch.Batch, progress *report.Progress, job batch.Job[T]) (err error) {
+	if job.Workers, err = workersFor(job.Workers); err != nil {
+		return err
 	}
 	emit, watched := job.Emit, isTerminal(os.Stdout)
 	job.Emit = func(output []byte, note T) error {

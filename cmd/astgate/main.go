@@ -80,6 +80,8 @@ checked or the usage was wrong.`,
 		newASTCommand(),
 		newValidateCommand(),
 		newSQLCommand(),
+		newExtractCommand(),
+		newServeCommand(),
 		newRulesCommand(),
 		newInitCommand(),
 	)

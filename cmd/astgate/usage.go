@@ -41,6 +41,24 @@ func (c *choice) Set(value string) error {
 	return errors.New("choose from " + strings.Join(c.choices, ", "))
 }
 
+// nonEmpty is a flag that refuses an empty value: a script's unset variable must not turn it off.
+type nonEmpty string
+
+func (v *nonEmpty) String() string { return string(*v) }
+func (v *nonEmpty) Type() string   { return "string" }
+
+func (v *nonEmpty) Set(value string) error {
+	if value == "" {
+		return errors.New("it is empty")
+	}
+	*v = nonEmpty(value)
+	return nil
+}
+
+func addNonEmpty(cmd *cobra.Command, value *string, name, usage string) {
+	cmd.Flags().Var((*nonEmpty)(value), name, usage)
+}
+
 func explainFlagError(cmd *cobra.Command, err error) error {
 	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok && unknown.GetSpecifiedShortnames() == "" {
 		var names []string

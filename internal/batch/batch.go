@@ -34,6 +34,8 @@ type Options struct {
 	Stdin   io.Reader
 	// StdinName is the path that standard input is taken to have.
 	StdinName string
+	// Changed, if set, chooses the files, whatever git ignores. There may then be none.
+	Changed func(path string) bool
 }
 
 // LeftOut counts what the walks of folders passed over. A whole folder counts as one.
@@ -41,6 +43,8 @@ type LeftOut struct {
 	Ignored       int `json:"ignored"`
 	Excluded      int `json:"excluded"`
 	LinkedFolders int `json:"linked_folders"`
+	// Unchanged counts the files, named ones too, that [Options.Changed] did not choose.
+	Unchanged int `json:"unchanged,omitempty"`
 }
 
 // Snippet is a source, or the reason why there is none under its ID.
@@ -49,6 +53,9 @@ type Snippet struct {
 	Err error
 	// Alone says that the snippet is the whole of the only PATH, not one of a folder or a batch.
 	Alone bool
+	// BatchPath and BatchLine say where a record starts. BatchLine is 0 for any other snippet.
+	BatchPath string
+	BatchLine int
 }
 
 // Check judges the snippet. One that could not be read gets the verdict error.
@@ -66,7 +73,8 @@ type Batch struct {
 	leftOut LeftOut
 }
 
-// New opens nothing yet. Every path will give at least one snippet, if only to say that it has none.
+// New opens nothing yet. Unless [Options.Changed] is set, every path will give at least one snippet,
+// if only to say that it has none.
 func New(paths []string, options Options) *Batch {
 	if options.MaxSize == 0 {
 		options.MaxSize = astgate.DefaultMaxSize
@@ -147,6 +155,8 @@ func (b *Batch) named(path string, yield func(item) bool) bool {
 		return whole(failed(path, err))
 	case info.IsDir():
 		return b.folder(path, yield)
+	case b.skipUnchanged(path):
+		return true
 	case info.Mode().IsRegular() && b.expectation(path) == noRecords:
 		it := b.file(path, path)
 		it.unread = true
@@ -158,6 +168,14 @@ func (b *Batch) named(path string, yield func(item) bool) bool {
 	}
 	defer file.Close()
 	return b.stream(b.file(path, path), file, whole)
+}
+
+func (b *Batch) skipUnchanged(path string) bool {
+	if b.options.Changed == nil || b.options.Changed(path) {
+		return false
+	}
+	b.leftOut.Unchanged++
+	return true
 }
 
 func extension(path string) string { return strings.ToLower(filepath.Ext(path)) }

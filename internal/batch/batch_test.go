@@ -102,7 +102,7 @@ func TestRecordsAreDecodedAndHaveNoPath(t *testing.T) {
 	for snippet := range piped(strings.NewReader(`{"n": 1, "src": "f()"}`), options).Snippets() {
 		got = append(got, snippet)
 	}
-	assert.Equal(t, []Snippet{{Source: astgate.Source{ID: "1", Text: "f()", Input: astgate.InputPython}}}, got)
+	assert.Equal(t, []Snippet{{Source: astgate.Source{ID: "1", Text: "f()", Input: astgate.InputPython}, BatchPath: "-", BatchLine: 1}}, got)
 }
 
 func TestEmptyBatchIsAnError(t *testing.T) {

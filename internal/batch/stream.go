@@ -93,7 +93,7 @@ func (b *Batch) decode(it item) Snippet {
 	if parsed.ID == "" {
 		parsed.ID = frame.place(it.ID)
 	}
-	it.ID = parsed.ID
+	it.ID, it.BatchPath, it.BatchLine = parsed.ID, it.ID, frame.line
 	return it.Snippet
 }
 

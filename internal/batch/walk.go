@@ -49,7 +49,7 @@ func (b *Batch) folder(path string, yield func(item) bool) bool {
 	if !w.enter(path, top) {
 		return false
 	}
-	if w.found {
+	if w.found || b.options.Changed != nil {
 		return true
 	}
 	message := "nothing to check: the folder has no " + strings.Join(w.extensions, " or ") + " file"
@@ -147,7 +147,7 @@ func (w *walk) visit(entry fs.DirEntry, dir *folder) bool {
 			return true
 		}
 	}
-	ignored := dir.ignored || dir.ignoresEntry(abs, isDir)
+	ignored := w.batch.options.Changed == nil && (dir.ignored || dir.ignoresEntry(abs, isDir))
 	switch leftOut := &w.batch.leftOut; {
 	case slices.ContainsFunc(w.excludes, func(set patternSet) bool { return set.match(abs, isDir) == matched }):
 		leftOut.Excluded++
@@ -159,7 +159,7 @@ func (w *walk) visit(entry fs.DirEntry, dir *folder) bool {
 		leftOut.LinkedFolders++
 	case !mode.IsRegular():
 		return w.take(failed(path, errNotRegular))
-	default:
+	case !w.batch.skipUnchanged(path):
 		return w.file(path)
 	}
 	return true

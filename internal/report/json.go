@@ -5,11 +5,12 @@ import (
 	"strconv"
 
 	"github.com/astgate/astgate"
+	"github.com/astgate/astgate/internal/batch"
 	"github.com/astgate/astgate/internal/jsontext"
 )
 
 func jsonlFormat(Options) (format, error) {
-	return format{result: func(dst []byte, _ astgate.Source, result *astgate.Result) []byte {
+	return format{result: func(dst []byte, _ batch.Snippet, result *astgate.Result) []byte {
 		return append(AppendResult(dst, result), '\n')
 	}}, nil
 }
@@ -17,7 +18,7 @@ func jsonlFormat(Options) (format, error) {
 func jsonFormat(Options) (format, error) {
 	return format{
 		head: `{"version":1,"results":[`,
-		result: func(dst []byte, _ astgate.Source, result *astgate.Result) []byte {
+		result: func(dst []byte, _ batch.Snippet, result *astgate.Result) []byte {
 			return AppendResult(append(dst, '\n'), result)
 		},
 		separator: ",",

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/astgate/astgate"
+	"github.com/astgate/astgate/internal/batch"
 	"github.com/astgate/astgate/internal/prompt"
 )
 
@@ -11,8 +12,8 @@ import (
 func promptFormat(options Options) (format, error) {
 	writer, err := prompt.New(options.Policy)
 	return format{
-		result: func(dst []byte, source astgate.Source, result *astgate.Result) []byte {
-			if text := writer.Repair(source.Path, result); text != "" {
+		result: func(dst []byte, snippet batch.Snippet, result *astgate.Result) []byte {
+			if text := writer.Repair(snippet.Path, result); text != "" {
 				return append(append(dst, strings.TrimRight(text, "\n")...), '\n')
 			}
 			return dst

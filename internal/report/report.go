@@ -14,13 +14,17 @@ import (
 type Options struct {
 	Policy astgate.Policy
 	Colour bool
+	// Version is astgate's.
+	Version string
+	// Since is the revision that only changes from are checked, or empty.
+	Since string
 }
 
 // format lays out the results of one run. Any of its parts but result may be missing.
 type format struct {
 	head string
 	// result appends one result, and may append nothing. It is called from many goroutines.
-	result func(dst []byte, source astgate.Source, result *astgate.Result) []byte
+	result func(dst []byte, snippet batch.Snippet, result *astgate.Result) []byte
 	// separator stands between results that are not empty.
 	separator string
 	tail      func(dst []byte, summary *Summary) []byte
@@ -34,6 +38,8 @@ var formats = []struct {
 	{"text", textFormat},
 	{"json", jsonFormat},
 	{"jsonl", jsonlFormat},
+	{"sarif", sarifFormat},
+	{"github", githubFormat},
 	{"prompt", promptFormat},
 }
 
@@ -65,7 +71,7 @@ func New(out io.Writer, name string, options Options) (*Report, error) {
 		if err != nil {
 			return nil, err
 		}
-		report := &Report{out: newBuffer(out), format: format}
+		report := &Report{out: newBuffer(out), format: format, summary: Summary{since: options.Since}}
 		_, err = report.out.WriteString(format.head)
 		return report, err
 	}
@@ -75,8 +81,8 @@ func New(out io.Writer, name string, options Options) (*Report, error) {
 func newBuffer(out io.Writer) *bufio.Writer { return bufio.NewWriterSize(out, 64<<10) }
 
 // Render appends a result to dst, for [Report.Write].
-func (r *Report) Render(dst []byte, source astgate.Source, result *astgate.Result) ([]byte, Tally) {
-	return r.format.result(dst, source, result), tallyOf(result)
+func (r *Report) Render(dst []byte, snippet batch.Snippet, result *astgate.Result) ([]byte, Tally) {
+	return r.format.result(dst, snippet, result), tallyOf(result)
 }
 
 // Write adds a rendered result.

@@ -22,7 +22,7 @@ func render(t *testing.T, format string, options Options, leftOut batch.LeftOut,
 	report, err := New(&out, format, options)
 	require.NoError(t, err)
 	for _, result := range results {
-		require.NoError(t, report.Write(report.Render(nil, astgate.Source{}, &result)))
+		require.NoError(t, report.Write(report.Render(nil, batch.Snippet{}, &result)))
 	}
 	_, err = report.Close(leftOut)
 	require.NoError(t, err)

@@ -24,6 +24,7 @@ type Summary struct {
 	// refused holds the modules that the allowlist refused.
 	refused        map[string]bool
 	followsResults bool
+	since          string
 }
 
 // Tally is what a summary needs of one result, which can then be let go.
@@ -82,7 +83,7 @@ func (s *Summary) refuse(module string) {
 
 func (s *Summary) verdict() astgate.Verdict {
 	switch {
-	case s.Error > 0, s.Total == 0:
+	case s.Error > 0, s.Total == 0 && s.since == "":
 		return astgate.Unreadable
 	case s.Invalid > 0:
 		return astgate.Invalid

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/astgate/astgate"
+	"github.com/astgate/astgate/internal/batch"
 	"github.com/astgate/astgate/internal/termtext"
 	"github.com/astgate/astgate/internal/textpos"
 )
@@ -54,7 +55,7 @@ func (p *page) line(parts ...string) {
 
 func textFormat(options Options) (format, error) {
 	return format{
-		result: func(dst []byte, _ astgate.Source, result *astgate.Result) []byte {
+		result: func(dst []byte, _ batch.Snippet, result *astgate.Result) []byte {
 			w := resultWriter{page: page{out: dst, colour: options.Colour}, result: result, start: len(dst)}
 			w.write()
 			return w.out
@@ -235,7 +236,11 @@ func (p *page) summary(s *Summary) {
 	if s.followsResults {
 		p.line()
 	}
-	p.text(plural(s.Total, "snippet"), ":")
+	if s.Total == 0 && s.since != "" {
+		p.text("Nothing to check: no file that astgate reads differs from ", s.since)
+	} else {
+		p.text(plural(s.Total, "snippet"), ":")
+	}
 	separator := " "
 	for _, verdict := range []struct {
 		count int
@@ -260,6 +265,7 @@ func (p *page) summary(s *Summary) {
 		count{s.LeftOut.Ignored, plural(s.LeftOut.Ignored, "path") + " that git ignores"},
 		count{s.LeftOut.Excluded, plural(s.LeftOut.Excluded, "excluded path")},
 		count{s.LeftOut.LinkedFolders, plural(s.LeftOut.LinkedFolders, "linked folder")},
+		count{s.LeftOut.Unchanged, plural(s.LeftOut.Unchanged, "unchanged file")},
 	); leftOut != "" {
 		p.line("Left out: ", leftOut, ".")
 	}

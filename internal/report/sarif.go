@@ -1,0 +1,140 @@
+package report
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"net/url"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/astgate/astgate"
+	"github.com/astgate/astgate/internal/batch"
+	"github.com/astgate/astgate/internal/fingerprint"
+	"github.com/astgate/astgate/internal/rules"
+	"github.com/astgate/astgate/internal/termtext"
+)
+
+const sarifSchema = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+
+// sarifLog is what all the results of a SARIF log share.
+type sarifLog struct {
+	workDir string
+	rules   []*rules.Rule
+	// literal keeps text from being read as a placeholder or a link.
+	literal *strings.Replacer
+}
+
+// sarifFormat writes a SARIF 2.1.0 log, a result a line.
+func sarifFormat(options Options) (format, error) {
+	log := &sarifLog{
+		workDir: workDir(), rules: append(rules.All(), notCheckedRule()),
+		literal: strings.NewReplacer("{", "{{", "}", "}}", "](", "] ("),
+	}
+	driver, err := sarifDriver(options.Version, log.rules)
+	return format{
+		head: `{"$schema":"` + sarifSchema + `","version":"2.1.0","runs":[{"tool":{"driver":` + string(driver) +
+			`},"columnKind":"unicodeCodePoints","newlineSequences":["\r\n","\n","\r"],"results":[`,
+		result: func(dst []byte, snippet batch.Snippet, result *astgate.Result) []byte {
+			w := sarifWriter{sarifLog: log, out: dst, start: len(dst), site: siteOf(log.workDir, &snippet, result)}
+			w.results(result)
+			return w.out
+		},
+		separator: ",",
+		tail:      appendSARIFTail,
+	}, err
+}
+
+func appendSARIFTail(dst []byte, summary *Summary) []byte {
+	dst = strconv.AppendBool(append(dst, "\n],\"invocations\":[{\"executionSuccessful\":"...), summary.Error == 0)
+	if summary.Error > 0 {
+		dst = fmt.Appendf(dst, `,"toolExecutionNotifications":[{"level":"error","message":{"text":"%s could not be checked; see the results of the rule %s."}}]`,
+			plural(summary.Error, "snippet"), notChecked)
+	}
+	return append(dst, "}]}]}\n"...)
+}
+
+// sarifWriter writes the results for one snippet.
+type sarifWriter struct {
+	*sarifLog
+	out   []byte
+	start int
+	site  site
+}
+
+func (w *sarifWriter) results(result *astgate.Result) {
+	// GitHub shows no notification beside the code, so what could not be read is a result.
+	if err := result.Error; err != nil {
+		w.result(&astgate.Finding{
+			Rule: notChecked, Severity: astgate.SeverityError, Message: "Not checked: " + err.Message,
+			Cell: err.Cell, Line: err.Line, Column: err.Column,
+		}, notChecked, "")
+	}
+	open, waived := fingerprint.Of(result)
+	for i := range result.Findings {
+		w.result(&result.Findings[i], open[i].String(), "")
+	}
+	for i := range result.Waived {
+		w.result(&result.Waived[i].Finding, waived[i].String(), result.Waived[i].Reason)
+	}
+}
+
+// result writes a finding, which was waived if there is a reason.
+func (w *sarifWriter) result(finding *astgate.Finding, identity, reason string) {
+	if len(w.out) > w.start {
+		w.out = append(w.out, ',')
+	}
+	at := regionOf(finding)
+	dst := appendText(w.out, "\n{\"ruleId\":", finding.Rule)
+	dst = appendInt(dst, `,"ruleIndex":`, slices.IndexFunc(w.rules, func(rule *rules.Rule) bool { return rule.ID == finding.Rule }))
+	dst = appendText(dst, `,"level":`, string(finding.Severity))
+	dst = w.appendMessage(dst, append([]string{w.site.label(at) + finding.Message}, advice(finding)...)...)
+	dst = append(w.appendOpenLocation(append(dst, `,"locations":[`...), at), "}]"...)
+	// GitHub matches alerts by this key alone.
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q%q%s", w.site.file, w.site.record, identity))
+	dst = fmt.Appendf(dst, `,"partialFingerprints":{"primaryLocationLineHash":"%x"}`, sum[:20])
+	if len(finding.Flow) > 0 {
+		dst = append(appendList(dst, `,"codeFlows":[{"threadFlows":[{"locations":`, finding.Flow, w.appendStep), "}]}]"...)
+	}
+	if reason != "" {
+		dst = append(appendText(dst, `,"suppressions":[{"kind":"external","status":"accepted","justification":`, reason), "}]"...)
+	}
+	w.out = append(dst, '}')
+}
+
+func (w *sarifWriter) appendStep(dst []byte, step *astgate.Step) []byte {
+	at := region{cell: step.Cell, line: step.Line, column: step.Column}
+	dst = w.appendOpenLocation(append(dst, `{"location":`...), at)
+	return append(w.appendMessage(dst, w.site.label(at)+step.Note), "}}"...)
+}
+
+func (w *sarifWriter) appendMessage(dst []byte, lines ...string) []byte {
+	for i, line := range lines {
+		lines[i] = w.literal.Replace(termtext.Escape(line))
+	}
+	return append(appendText(dst, `,"message":{"text":`, strings.Join(lines, "\n")), '}')
+}
+
+// appendOpenLocation leaves the closing brace to the caller.
+func (w *sarifWriter) appendOpenLocation(dst []byte, at region) []byte {
+	at = w.site.inFile(at)
+	dst = appendText(dst, `{"physicalLocation":{"artifactLocation":{"uri":`, uriOf(w.site.file))
+	dst = appendIntIfSet(appendInt(dst, `},"region":{"startLine":`, at.line), `,"startColumn":`, at.column)
+	dst = append(appendIntIfSet(appendIntIfSet(dst, `,"endLine":`, at.endLine), `,"endColumn":`, at.endColumn), "}}"...)
+	if w.site.record != "" {
+		dst = append(appendText(dst, `,"logicalLocations":[{"kind":"object","name":`, w.site.record), "}]"...)
+	}
+	return dst
+}
+
+func uriOf(file string) string {
+	switch {
+	case file == "":
+		return "stdin" // GitHub refuses a log in which a result has no file
+	case filepath.IsAbs(file):
+		return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(file, "/")}).String()
+	}
+	// A colon would make the start of the path a scheme.
+	return strings.ReplaceAll((&url.URL{Path: file}).EscapedPath(), ":", "%3A")
+}
