@@ -69,7 +69,7 @@ func importRoots(setting string, folders []string) ([]string, error) {
 			err = pathError.Err
 		}
 		if err != nil {
-			return nil, fmt.Errorf("%s: cannot read the folder %s: %w", setting, folder, err)
+			return nil, fmt.Errorf("cannot read the %s folder %s: %w", setting, folder, err)
 		}
 		roots = append(roots, root)
 	}

@@ -181,7 +181,7 @@ func TestPlaceOf(t *testing.T) {
 func TestOpenNamesAFolderThatCannotBeRead(t *testing.T) {
 	open(t, files{"src/m.py": ""})
 	_, err := Open([]string{"absent"}, nil)
-	require.ErrorContains(t, err, "project: cannot read the folder absent")
+	require.ErrorContains(t, err, "cannot read the project folder absent")
 	_, err = Open(nil, []string{"src/m.py"})
-	require.ErrorContains(t, err, "site-packages: cannot read the folder src/m.py")
+	require.ErrorContains(t, err, "cannot read the site-packages folder src/m.py")
 }

@@ -41,7 +41,7 @@ func OpenCodebase(options CodebaseOptions) (*Codebase, error) {
 	}
 	if options.Contract != "" {
 		if c.contract, err = contract.Load(options.Contract); err != nil {
-			return nil, fmt.Errorf("contract: %w", err)
+			return nil, fmt.Errorf("cannot use the stub: %w", err)
 		}
 	}
 	return &c, nil
