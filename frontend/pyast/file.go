@@ -1,12 +1,6 @@
 package pyast
 
-import (
-	"math/bits"
-	"slices"
-	"unsafe"
-
-	"github.com/go-python/gpython/ast"
-)
+import "github.com/go-python/gpython/ast"
 
 // Span is a range of bytes in [File.Source], the end exclusive.
 type Span struct{ Start, End int32 }
@@ -39,45 +33,17 @@ type File struct {
 
 	records    []Record
 	typeParams map[ast.Ast][]*TypeParam
-	// slots is an open-addressed table from a node's address to its record's index plus one.
-	// It costs a fraction of a Go map, and every pass asks it about most nodes.
-	slots []int32
-	shift uint
+	index      index
 }
 
 // Reset makes f describe a newly parsed program, reusing its memory. Every node needs one record.
 func (f *File) Reset(source string, module *ast.Module, records []Record, typeParams map[ast.Ast][]*TypeParam) {
-	width := bits.Len(uint(2*len(records) + 1))
-	slots := slices.Grow(f.slots[:0], 1<<width)[:1<<width]
-	clear(slots)
-	*f = File{Source: source, Module: module, records: records, typeParams: typeParams, slots: slots, shift: uint(64 - width)}
-	for id := range records {
-		slot := f.home(records[id].Node)
-		for slots[slot] != 0 {
-			slot = (slot + 1) & (len(slots) - 1)
-		}
-		slots[slot] = int32(id + 1)
-	}
-}
-
-func (f *File) home(n ast.Ast) int {
-	const goldenRatio = 0x9E3779B97F4A7C15
-	// Every node is a pointer, which is an interface's second word. Asking reflect costs more than the look-up.
-	address := (*[2]uintptr)(unsafe.Pointer(&n))[1]
-	return int(uint64(address) * goldenRatio >> (f.shift & 63))
+	*f = File{Source: source, Module: module, records: records, typeParams: typeParams, index: f.index}
+	f.index.reset(records)
 }
 
 // Len is the number of nodes, and the bound on their IDs.
 func (f *File) Len() int { return len(f.records) }
-
-// ID numbers the nodes densely from 0, for use as an index. It is -1 for a node of another file.
-func (f *File) ID(n ast.Ast) int {
-	for slot := f.home(n); ; slot = (slot + 1) & (len(f.slots) - 1) {
-		if id := int(f.slots[slot]) - 1; id < 0 || f.records[id].Node == n {
-			return id
-		}
-	}
-}
 
 // Node is the inverse of ID.
 func (f *File) Node(id int) ast.Ast { return f.records[id].Node }

@@ -2,6 +2,8 @@
 package textpos
 
 import (
+	"encoding/binary"
+	"math/bits"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -22,7 +24,7 @@ type Index struct {
 // New indexes text.
 func New(text string) *Index {
 	index := &Index{text: text, lineStarts: lineStarts(text)}
-	if utf8.RuneCountInString(text) == len(text) && utf8.ValidString(text) {
+	if isASCII(text) {
 		return index
 	}
 	index.runesBefore = make([]int32, 1, len(text)/checkpointGap+1)
@@ -54,11 +56,32 @@ func lineStarts(text string) []int32 {
 	return starts
 }
 
-func runeStarts(text string) int {
-	count := 0
+// highBits picks the top bit of each of eight bytes.
+const highBits = 0x8080808080808080
+
+func word(text string) uint64 { return binary.LittleEndian.Uint64([]byte(text[:8])) }
+
+func isASCII(text string) bool {
+	var seen uint64
+	for ; len(text) >= 8; text = text[8:] {
+		seen |= word(text)
+	}
 	for i := range len(text) {
-		if utf8.RuneStart(text[i]) {
-			count++
+		seen |= uint64(text[i])
+	}
+	return seen&highBits == 0
+}
+
+// runeStarts counts the bytes that do not continue a character, as those of the form 10xxxxxx do.
+func runeStarts(text string) int {
+	count := len(text)
+	for ; len(text) >= 8; text = text[8:] {
+		w := word(text)
+		count -= bits.OnesCount64(w &^ (w << 1) & highBits)
+	}
+	for i := range len(text) {
+		if !utf8.RuneStart(text[i]) {
+			count--
 		}
 	}
 	return count
