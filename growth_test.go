@@ -1,0 +1,86 @@
+package astgate_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/astgate/astgate"
+)
+
+// numbered repeats a pattern in which %[1]d counts from 0 and %[2]d from 1.
+func numbered(pattern string, n int) string {
+	var text strings.Builder
+	for i := range n {
+		fmt.Fprintf(&text, pattern, i, i+1)
+	}
+	return text.String()
+}
+
+// growingShapes are inputs that grow one way each. Every one ends in a fault that only reading it all can find.
+var growingShapes = []struct {
+	name, rule string
+	text       func(n int) string
+}{
+	{"findings", "forbidden-call", func(n int) string { return strings.Repeat("eval(x)\n", n) }},
+	{"findings-on-one-line", "forbidden-call", func(n int) string { return strings.Repeat("eval('é'); ", n) + "\n" }},
+	{"aliases-in-a-chain", "forbidden-call", func(n int) string {
+		return "import os as a0\n" + numbered("a%[2]d = a%[1]d\n", n) + fmt.Sprintf("a%d.system(x)\n", n)
+	}},
+	{"functions-that-call-the-next", "sql-injection", func(n int) string {
+		return numbered("def f%[1]d(q):\n    return f%[2]d(q)\n", n) +
+			fmt.Sprintf("def f%d(q):\n    db.execute(q)\nf0('SELECT ' + input())\n", n)
+	}},
+	{"branches-in-one-function", "sql-injection", func(n int) string {
+		return "def f(db, k):\n    q = 'SELECT 1'\n" + numbered("    if k == %[1]d:\n        q += ', %[2]d'\n", n) +
+			"    q += input()\n    db.execute(q)\n"
+	}},
+	{"elif-chain", "forbidden-call", func(n int) string {
+		return "if k:\n    f = print\n" + numbered("elif k == %[1]d:\n    f = g(%[2]d)\n", n) + "else:\n    f = exec\nf(x)\n"
+	}},
+	{"adjacent-strings", "query-injection", func(n int) string { return "db_query(\n" + strings.Repeat("'SELECT 1; '\n", n) + "f'{x}')\n" }},
+	{"fences", "forbidden-call", func(n int) string {
+		return numbered("Step %[2]d:\n```python\nx%[1]d = 1\n```\n", n) + "```python\neval(x)\n```\n"
+	}},
+	{"code-between-prose", "forbidden-call", func(n int) string {
+		return numbered("Now we set value number %[2]d, like this:\n\nx%[1]d = int(text)\n\n", n) + "result = eval(x)\n"
+	}},
+}
+
+func rulesOf(result astgate.Result) []string {
+	var ids []string
+	for _, finding := range result.Findings {
+		ids = append(ids, finding.Rule)
+	}
+	return ids
+}
+
+func TestLargeInputsAreReadToTheEnd(t *testing.T) {
+	for _, shape := range growingShapes {
+		t.Run(shape.name, func(t *testing.T) {
+			result := astgate.Check(shape.text(4000), astgate.Policy{})
+			require.Nil(t, result.Error)
+			assert.Contains(t, rulesOf(result), shape.rule)
+		})
+	}
+}
+
+// BenchmarkGrowth shows that ten times the input costs about ten times the time and memory.
+func BenchmarkGrowth(b *testing.B) {
+	checker, err := astgate.New(astgate.Policy{})
+	require.NoError(b, err)
+	for _, shape := range growingShapes {
+		for _, n := range []int{400, 4000, 40_000} {
+			b.Run(fmt.Sprintf("%s/%d", shape.name, n), func(b *testing.B) {
+				source := astgate.Source{Text: shape.text(n)}
+				b.ReportAllocs()
+				for b.Loop() {
+					require.Equal(b, astgate.Invalid, checker.Check(source).Verdict)
+				}
+			})
+		}
+	}
+}

@@ -1,0 +1,22 @@
+# Ruff and the CPython library come from conda-forge unless they are named.
+RUFF ?= $$(bash scripts/tool ruff ruff)/bin/ruff
+LIBRARY ?= $$(bash scripts/tool python3.15 python=3.15)/lib/python3.15
+SNIPPETS ?= $(wildcard ../shared/corpus/snippets.jsonl)
+
+.PHONY: bench bench-peer bench-growth bench-ui profile
+
+bench: bench-peer bench-growth bench-ui bench-http
+
+bench-peer: build
+	$(GO) run ./internal/tools/bench -ruff "$(RUFF)" -library "$(LIBRARY)" -snippets "$(SNIPPETS)"
+
+bench-growth:
+	$(GO) test -run '^$$' -bench Growth -benchtime 3x .
+
+bench-ui:
+	$(GO) test -run '^$$' -bench . ./tui
+
+# Rewrites the profile that guides the compiler.
+profile:
+	ASTGATE_BENCH_FOLDER="$(LIBRARY)" $(GO) test -run '^$$' -bench Folder -benchtime 4s -trimpath \
+		-o bin/profile.test -cpuprofile cmd/astgate/default.pgo .
