@@ -1,6 +1,8 @@
 package prompt
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -81,4 +83,23 @@ func TestALongLineIsQuotedFromTheFinding(t *testing.T) {
 	got := repair(t, astgate.Policy{}, astgate.Source{Text: padding + "eval(x); " + padding + "pass"})
 	assert.Contains(t, got, "Code: …eval(x); é = 1;")
 	assert.Less(t, len(got), len(padding))
+}
+
+func TestTheLayerAndTheContractAreStated(t *testing.T) {
+	dir := t.TempDir()
+	policy := astgate.Policy{Root: dir, Contract: filepath.Join(dir, "order.pyi"), Layers: []astgate.Layer{
+		{Name: "domain", Paths: []string{"domain/**"}, MayImport: []string{"domain.*", "typing"}, Pure: true},
+		{Name: "api", Paths: []string{"api/**"}, MayImport: []string{"*"}},
+	}}
+	_, err := New(policy)
+	require.ErrorContains(t, err, "cannot read the contract")
+	require.NoError(t, os.WriteFile(policy.Contract, []byte("def total() -> int:\r\n    '''```'''\r\n"), 0o600))
+
+	got := repair(t, policy, astgate.Source{Path: filepath.Join(dir, "domain", "order.py"), Text: "eval(x)"})
+	assert.Contains(t, got, "belongs to the domain layer")
+	assert.Contains(t, got, "domain (with its submodules), typing")
+	assert.Contains(t, got, "return new values")
+	assert.Contains(t, got, "````python\ndef total() -> int:\n    '''```'''\n````\n")
+
+	assert.Contains(t, repair(t, policy, astgate.Source{Path: filepath.Join(dir, "x.py"), Text: "eval(x)"}), "domain (domain/**); api (api/**)")
 }
