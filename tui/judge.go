@@ -11,6 +11,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/astgate/astgate"
+	finder "github.com/astgate/astgate/internal/snippet"
 	"github.com/astgate/astgate/internal/waiver"
 )
 
@@ -56,6 +57,23 @@ func (j *judge) loopLimit() int { return cmp.Or(j.policy.MaxLoopDepth, 3) }
 type text struct {
 	astgate.Source
 	err error
+	// placed says that Path is where the code is meant to go, not where the text came from.
+	placed bool
+}
+
+// source keeps a reply a reply when it is placed at a .py path, which would have it read as a program.
+func (t *text) source() astgate.Source {
+	source := t.Source
+	if t.placed && t.Path != "" && cmp.Or(t.Input, astgate.InputAuto) == astgate.InputAuto {
+		switch form := astgate.Input(finder.Read(t.Text, finder.Options{Raw: t.Raw}).Form); form {
+		case astgate.InputPython, "json":
+		case astgate.InputNotebook:
+			source.Input = form
+		default:
+			source.Input = astgate.InputMarkdown // This also finds code with no fence.
+		}
+	}
+	return source
 }
 
 func (t *text) failure() astgate.Result {
@@ -98,7 +116,7 @@ func (j job) check() summary {
 	if j.text.err != nil {
 		return j.summarize(j.text.failure())
 	}
-	result := j.judge.checker.Check(j.text.Source)
+	result := j.judge.checker.Check(j.text.source())
 	j.judge.waivers.Apply(j.text.Path, &result, j.judge.policy.Strict)
 	return j.summarize(result)
 }
@@ -154,7 +172,7 @@ func load(ctx context.Context, sources iter.Seq2[astgate.Source, error]) <-chan 
 		defer close(arrivals)
 		for source, err := range sources {
 			select {
-			case arrivals <- &text{source, err}:
+			case arrivals <- &text{Source: source, err: err}:
 			case <-ctx.Done():
 				return
 			}

@@ -140,9 +140,26 @@ func (r *inputRun) split() (before string, paste *pasteMsg, after string) {
 	case r.opened > 0:
 		return data[:r.opened-len(pasteStart)], &pasteMsg{text: withLineFeeds(data[r.opened:]), broken: true}, ""
 	case looksPasted(r.data):
-		return "", &pasteMsg{text: withLineFeeds(data), bare: true}, ""
+		end := typedUpTo(data)
+		return "", &pasteMsg{text: withLineFeeds(data[:end]), bare: true}, data[end:]
 	}
 	return data, nil, ""
+}
+
+// typedUpTo finds where fast typing turns to Backspace, Ctrl+C, an arrow or a last Esc, which must
+// stay keys. In a long text or one of several lines, nothing is a key.
+func typedUpTo(text string) int {
+	end := len(text)
+	if end > 256 || strings.ContainsAny(strings.TrimRight(text, "\r\x1b"), "\r\n") {
+		return end
+	}
+	end = len(strings.TrimSuffix(text, "\x1b"))
+	for _, key := range []string{"\x7f", "\x03", "\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D"} {
+		if at := strings.Index(text[:end], key); at >= 0 {
+			end = at
+		}
+	}
+	return end
 }
 
 // looksPasted tells text from keys that came together over a slow link or from a held key: it

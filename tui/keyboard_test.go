@@ -68,6 +68,14 @@ func TestKeysAroundAPasteKeepTheirOrder(t *testing.T) {
 	assert.Equal(t, pasteMsg{text: "why"}, paste)
 }
 
+func TestKeysAfterFastTypingStayKeys(t *testing.T) {
+	for _, after := range []string{"\x7f\x7fxy", "\x1b", "\x1b[D)", "\x03"} {
+		keys, paste := readChunks(t, 100, "print", after)
+		assert.Equal(t, pasteStart+pasteEnd+after, keys)
+		assert.Equal(t, pasteMsg{text: "print", bare: true}, paste)
+	}
+}
+
 func TestAPasteOverTheLimitIsKeptOnlyFarEnoughToBeRefused(t *testing.T) {
 	const limit = 1000
 	chunks := []string{pasteStart}

@@ -179,8 +179,8 @@ scan:
 	if edge.cells > width {
 		before = strings.TrimSuffix(before, " ")
 	}
-	head = append(l[:edge.piece:edge.piece], piece{before, cells(before), p.style})
-	return head, append(line{{after, cells(after), p.style}}, l[edge.piece+1:]...)
+	return slices.Concat(l[:edge.piece], line{{before, cells(before), p.style}}),
+		slices.Concat(line{{after, cells(after), p.style}}, l[edge.piece+1:])
 }
 
 // wrap breaks a line into at most limit rows, and indents all but the first.

@@ -34,7 +34,7 @@ func (m *model) revise(what string, change func(*astgate.Source)) {
 		m.queue.point(m.current)
 	}
 	revised := m.current
-	revised.text, m.swept = &text{Source: source}, 0
+	revised.text, m.swept = &text{Source: source, placed: before.placed || source.Path != before.Path}, 0
 	revised.unsaved = wasUnsaved || revised.copied && source.Text != before.Text
 	if what == "" {
 		return
@@ -113,8 +113,8 @@ func reread(old text, limit int) text {
 	for read := range batch.New([]string{old.Path}, batch.Options{Input: old.Input, MaxSize: limit}).Snippets() {
 		if read.Alone || read.Err != nil {
 			read.ID, read.Path = old.ID, old.Path
-			return text{read.Source, read.Err}
+			return text{Source: read.Source, err: read.Err}
 		}
 	}
-	return text{old.Source, errors.New("the file now holds a batch; open it again")}
+	return text{Source: old.Source, err: errors.New("the file now holds a batch; open it again")}
 }

@@ -103,7 +103,18 @@ func TestTheManualListsEveryKey(t *testing.T) {
 	manual := content(t, "../docs/tui.md")
 	for _, b := range start(t, Options{}).bindings {
 		for name := range strings.FieldsSeq(b.Help().Key) {
-			assert.True(t, strings.Contains(manual, "`"+name+"`"), name)
+			assert.Contains(t, manual, "`"+name+"`")
 		}
 	}
+}
+
+func TestAPasteCanBePlacedInALayer(t *testing.T) {
+	policy := astgate.Policy{Select: []string{"layer-import"}, Layers: []astgate.Layer{
+		{Name: "domain", Paths: []string{"domain/**"}},
+		{Name: "api", Paths: []string{"api/**"}, MayImport: []string{"json"}},
+	}}
+	d := start(t, Options{Policy: policy, Paste: astgate.Source{Path: "domain/a.py"}})
+	d.send(pasteMsg{text: "Here:\n```python\nimport json\n```\n"}).shows("✗ INVALID", "paste 1 as domain/a.py")
+	d.keys("p").write("api/a.py").keys("enter").shows("✓ VALID")
+	d.send(pasteMsg{text: "Here is the code you asked for:\n\nimport json\nprint(json.dumps(1))\n"}).shows("✓ VALID", "paste 2 as api/a.py")
 }

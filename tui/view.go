@@ -80,7 +80,7 @@ type drawPane func(width, height int) []line
 func arrange(draw [panes]drawPane, how viewing, entries, width, height int) []line {
 	findings := 3
 	if entries > 0 {
-		findings = clamp(height*9/20, 6, min(entries+10, 18))
+		findings = clamp(height*9/20, 6, min(entries+11, 18))
 	}
 	switch {
 	case how.zoomed:

@@ -122,7 +122,12 @@ func (r *review) findingsPane(width, height int) []line {
 	opened := r.doc.heading(&entries[r.entry], false, inner)
 	if r.onEntry {
 		frame.note = say(inkMuted.plain(), fmt.Sprintf("%d of %d", r.entry+1, len(entries)))
-		opened = r.openEntry(inner, room-min(len(entries)-1, room/3), frame.focused)
+		// Some neighbours stay in view, unless a flow needs their rows.
+		neighbours := min(len(entries)-1, room/3)
+		if len(r.selected().Flow) > 0 {
+			neighbours = clamp(room-11, 0, neighbours)
+		}
+		opened = r.openEntry(inner, room-neighbours, frame.focused)
 	}
 	others := max(room-len(opened), 0)
 	r.findingsTop = follow(r.findingsTop, r.entry, others+1, len(entries))
