@@ -2,6 +2,7 @@ package snippet_test
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -70,6 +71,29 @@ func FuzzRead(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string, choice uint8) {
 		checkInvariants(t, snippet.Read(text, choices[int(choice)%len(choices)]))
 	})
+}
+
+// TestShuffledMarkup reaches the combinations of markers that mutating bytes is slow to find.
+func TestShuffledMarkup(t *testing.T) {
+	parts := []string{
+		"\n", "\n", "\n", "\r", "\r\n", " ", "    ", "\t", "\u2003", "\u2028", "```", "```py\n", "\n```\n", "```js\n", "~~~", "`",
+		"'''", `"`, "f'{", "(", ")", "[", "{", "}", "\\", "#", "“", "é", "<code>", "</code>", "<think>", "</think>", "[PYTHON]", "[/PYTHON]",
+		"> ", "- ", "1. ", ">>> ", "... ", "In [1]: ", "Out[1]: ", "Note: ", "Some words here.\n", "a", "f(x)", "f(x)\n", "x = ", "if a:",
+		"else:", "@d", "import a", "%time ", "%%timeit", "%timeit ", "%who", "%%bash", "!ls", "?", `File "a", line 1`,
+	}
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 3_000 {
+		var text strings.Builder
+		for range 1 + random.IntN(14) {
+			text.WriteString(parts[random.IntN(len(parts))])
+		}
+		passed := t.Run("", func(t *testing.T) {
+			for _, options := range []snippet.Options{auto, {Path: "a.py"}, {Input: "markdown"}} {
+				checkInvariants(t, snippet.Read(text.String(), options))
+			}
+		})
+		require.True(t, passed, "%q", text.String())
+	}
 }
 
 // BenchmarkRead shows that ten times the text takes about ten times as long.
