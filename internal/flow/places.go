@@ -196,7 +196,7 @@ func (b *builder) unpack(targets []ast.Expr, value *Value) {
 }
 
 func (b *builder) bindName(at ast.Ast, name ast.Identifier, value *Value) {
-	if v := b.module.ScopeOf(at).Lookup(string(name)); v != nil {
+	if v := b.module.ScopeOf(at).Lookup(string(name)); v != nil && b.duties == nil {
 		b.bindVariable(v, b.alias(Assigned, at, value))
 	}
 }
@@ -224,6 +224,9 @@ func (b *builder) write(s *slot, value *Value) {
 
 // store sets an attribute or an item.
 func (b *builder) store(target ast.Expr, value *Value) {
+	if b.duties != nil {
+		return
+	}
 	stored := b.alias(Assigned, target, value)
 	stored.epoch = b.epoch
 	b.addTo(target, stored)

@@ -53,11 +53,9 @@ func (p *Program) cell(at place) *cell {
 	return c
 }
 
-func (b *builder) share(at place, value *Value) {
-	if b.duties == nil {
-		c := b.cell(at)
-		c.written = append(c.written, value)
-	}
+func (p *Program) share(at place, value *Value) {
+	c := p.cell(at)
+	c.written = append(c.written, value)
 }
 
 // unboundVariable stands for a name that the program uses without binding, so that tests of it count.
