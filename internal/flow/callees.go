@@ -24,21 +24,27 @@ type callees struct {
 	unbound, constructs bool
 }
 
+// Forwards reports whether a library function of that name calls the function that it is given.
+func Forwards(name string) bool {
+	switch name {
+	case "submit", "to_thread", "partial", "add_task", "run_in_threadpool", "call_soon", "map", "run_in_executor", "Thread", "Process":
+		return true
+	}
+	return false
+}
+
 // Forwarded returns the call that a library makes for its caller, as f(x) for pool.submit(f, x), or else the call itself.
 // The result is no node of the file, though its parts are.
 func Forwarded(call *ast.Call) *ast.Call {
-	position := 0
-	switch sema.LastName(call.Func) {
-	case "submit", "to_thread", "partial", "add_task", "run_in_threadpool", "call_soon", "map":
-	case "run_in_executor":
+	name, position := sema.LastName(call.Func), 0
+	if !Forwards(name) {
+		return call
+	}
+	if target := sema.Argument(call, -1, "target"); target != nil && (name == "Thread" || name == "Process") {
+		return &ast.Call{Func: target, Args: sema.Elements(sema.Argument(call, -1, "args"))}
+	}
+	if name == "run_in_executor" {
 		position = 1
-	case "Thread", "Process":
-		if target := sema.Argument(call, -1, "target"); target != nil {
-			return &ast.Call{Func: target, Args: sema.Elements(sema.Argument(call, -1, "args"))}
-		}
-		return call
-	default:
-		return call
 	}
 	if len(call.Args) <= position || is[*ast.Starred](call.Args[position]) {
 		return call

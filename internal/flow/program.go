@@ -11,6 +11,9 @@
 package flow
 
 import (
+	"slices"
+	"sync"
+
 	"github.com/go-python/gpython/ast"
 
 	"github.com/astgate/astgate/internal/sema"
@@ -64,11 +67,33 @@ type function struct {
 
 // New prepares to follow the values of a module. It does no work until it is asked.
 func New(module *sema.Module) *Program {
-	size := module.File.Len()
-	return &Program{
-		module: module, functions: map[*sema.Scope]*function{}, picks: map[pick]*Value{}, entries: map[*ast.Call][]*Value{},
-		fuel: baseFuel + fuelPerNode*size, pickBudget: basePicks + picksPerNode*size,
+	p, size := programs.Get().(*Program), module.File.Len()
+	p.module, p.fuel, p.pickBudget = module, baseFuel+fuelPerNode*size, basePicks+picksPerNode*size
+	return p
+}
+
+var programs = sync.Pool{New: func() any {
+	return &Program{functions: map[*sema.Scope]*function{}, picks: map[pick]*Value{}, entries: map[*ast.Call][]*Value{}}
+}}
+
+// Release hands the graph's memory back for reuse. No value or solver may be used afterwards.
+func (p *Program) Release() {
+	// Clearing a map costs what it once held, so a large one is not worth keeping.
+	const mostKeptPicks, mostKeptNodes = 1 << 10, 1 << 17
+	if len(p.picks) > mostKeptPicks || len(p.functions) > mostKeptPicks || len(p.byNode) > mostKeptNodes {
+		return
 	}
+	p.values.Reset()
+	p.lists.Reset()
+	p.links.Reset()
+	clear(p.functions)
+	clear(p.picks)
+	clear(p.entries)
+	clear(p.byNode)
+	*p = Program{
+		functions: p.functions, picks: p.picks, entries: p.entries, byNode: p.byNode[:0], values: p.values, lists: p.lists, links: p.links,
+	}
+	programs.Put(p)
 }
 
 // GaveUp reports whether the work outgrew its bound, so that some answers were incomplete.
@@ -130,8 +155,8 @@ func argumentsOf(definition ast.Ast) *ast.Arguments {
 // build walks a function if that has not been done. One walk never starts another.
 func (p *Program) build(f *function) *function {
 	if !f.built {
-		if p.byNode == nil {
-			p.byNode = make([]*Value, p.module.File.Len())
+		if size := p.module.File.Len(); len(p.byNode) == 0 {
+			p.byNode = slices.Grow(p.byNode, size)[:size]
 		}
 		f.built = true
 		(&builder{Program: p, current: f}).walk()

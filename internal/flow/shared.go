@@ -33,6 +33,9 @@ type index struct {
 	// writers holds a node for each time that code may change a place; assigned marks the fields that it sets.
 	writers  map[place][]ast.Ast
 	assigned map[place]bool
+	// hasDeclarations says that writers includes the global and nonlocal statements.
+	hasDeclarations bool
+	outers          map[*sema.Scope]bool
 	// members holds what class bodies define: by family and name, and by name alone.
 	members  map[place][]*sema.Variable
 	families map[*ast.ClassDef]*ast.ClassDef
@@ -105,7 +108,20 @@ func (p *Program) memberValue(member *sema.Variable) *Value {
 }
 
 func (p *Program) writtenElsewhere(v *sema.Variable) bool {
-	return len(p.writersOf(place{variable: v, elsewhere: true})) > 0
+	return p.hasInner(p.bodyOf(v.Scope)) && len(p.writersOf(place{variable: v, elsewhere: true})) > 0
+}
+
+// hasInner reports whether functions are defined in a body. Most have none, and so share no variable.
+func (p *Program) hasInner(body *sema.Scope) bool {
+	if p.outers == nil {
+		p.outers = map[*sema.Scope]bool{}
+		for _, scope := range p.module.Scopes() {
+			if scope.Kind == sema.FunctionScope && scope.Parent.Function() != nil {
+				p.outers[scope.Parent.Function()] = true
+			}
+		}
+	}
+	return body == p.module.Global || p.outers[body]
 }
 
 func (p *Program) isSet(field place) bool {
@@ -132,28 +148,35 @@ func (p *Program) writersOf(at place) []ast.Ast {
 	if p.writers == nil {
 		p.findWriters()
 	}
+	if at.variable != nil && at.variable.BoundElsewhere() && !p.hasDeclarations {
+		p.findDeclarations()
+	}
 	return p.writers[at]
 }
 
 func (p *Program) findWriters() {
 	p.writers, p.assigned = map[place][]ast.Ast{}, map[place]bool{}
-	for id := range p.module.File.Len() {
-		switch n := p.module.File.Node(id).(type) {
-		case *ast.Global:
-			p.noteDeclared(n, n.Names)
-		case *ast.Nonlocal:
-			p.noteDeclared(n, n.Names)
-		case *ast.Subscript:
-			if n.Ctx == ast.Store {
-				p.noteChange(n.Value)
-			}
-		case *ast.Attribute:
-			if n.Ctx == ast.Store {
-				p.noteChange(n)
-			} else if mutationOf(string(n.Attr)) != changesNothing {
-				p.noteChange(n.Value)
-			}
+	for _, n := range p.module.Subscripts {
+		if n.Ctx == ast.Store {
+			p.noteChange(n.Value)
 		}
+	}
+	for _, n := range p.module.Attributes {
+		if n.Ctx == ast.Store {
+			p.noteChange(n)
+		} else if mutationOf(string(n.Attr)) != changesNothing {
+			p.noteChange(n.Value)
+		}
+	}
+}
+
+func (p *Program) findDeclarations() {
+	p.hasDeclarations = true
+	for n := range sema.All[*ast.Global](p.module) {
+		p.noteDeclared(n, n.Names)
+	}
+	for n := range sema.All[*ast.Nonlocal](p.module) {
+		p.noteDeclared(n, n.Names)
 	}
 }
 

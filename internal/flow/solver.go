@@ -8,8 +8,10 @@ import (
 
 // Domain is one kind of fact about values. The zero fact means that nothing reaches a value.
 type Domain[F comparable] struct {
-	// Join gives the fact of a value that may be either of two. It must have no endless ascent.
+	// Join gives the fact of a value that may be either of two.
 	Join func(a, b F) F
+	// Widen gives a coarser fact, for one that a loop keeps adding to. It is needed only if Join can rise without end.
+	Widen func(F) F
 	// Decide gives the fact of a value that does not depend on its inputs, which are then not looked at.
 	Decide func(v *Value) (fact F, decided bool)
 	// Combine gives the fact of a value that is computed, from those of its inputs. Nil joins them.
@@ -46,6 +48,9 @@ type Solver[F comparable] struct {
 	facts   []F
 }
 
+// mostRevisions is how often a fact may rise before it is widened.
+const mostRevisions = 8
+
 // mostSummaries bounds the rows of one function's table. Further calls share the facts of all callers.
 const mostSummaries = 32
 
@@ -67,7 +72,9 @@ type state[F comparable] struct {
 	fact        F
 	in, readers []*state[F]
 	// visited counts the inputs that have been put on the stack.
-	visited         int
+	visited int32
+	// revisions counts the times that the fact has risen on a later round of a loop.
+	revisions       int32
 	opened, settled bool
 	// callee is the summary that a call's arguments select.
 	callee *summary[F]
@@ -159,7 +166,7 @@ func (s *Solver[F]) decide(at *state[F]) (fact F, decided bool) {
 
 // advance visits the next input of the state on top of the stack, or evaluates it once there is none.
 func (s *Solver[F]) advance(at *state[F]) {
-	if at.visited < len(at.in) {
+	if int(at.visited) < len(at.in) {
 		input := at.in[at.visited]
 		at.visited++
 		if input.readers == nil {
@@ -176,10 +183,16 @@ func (s *Solver[F]) advance(at *state[F]) {
 
 // revise takes in one input's change. A value that only joins its inputs does not read the others again.
 func (s *Solver[F]) revise(change edge[F]) {
-	if s.joins(change.reader.value.Op) {
-		s.raise(change.reader, change.input.fact, change.input)
+	at, before := change.reader, change.reader.fact
+	if s.joins(at.value.Op) {
+		s.raise(at, change.input.fact, change.input)
 	} else {
-		s.evaluate(change.reader)
+		s.evaluate(at)
+	}
+	if at.fact != before && s.domain.Widen != nil {
+		if at.revisions++; at.revisions > mostRevisions {
+			at.fact = s.domain.Widen(at.fact)
+		}
 	}
 }
 

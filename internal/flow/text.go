@@ -21,11 +21,11 @@ const (
 
 const (
 	// Past fewTexts a set drops each text that another covers, and past mostTexts it keeps only their common start.
-	fewTexts, mostTexts = 16, 256
+	fewTexts, mostTexts = 16, 128
 	longestText         = 16 << 10
 	longestStart        = 256
 	// The budget is in bytes built or compared. Once it is spent, text that is built is not known.
-	baseTextBudget    = 64 << 20
+	baseTextBudget    = 16 << 20
 	textBudgetPerByte = 64
 )
 
@@ -49,7 +49,7 @@ func (p *Program) Texts(values ...*Value) []string {
 			Program: p, unknown: textOf(Gap), number: textOf(Number),
 			budget: baseTextBudget + textBudgetPerByte*len(p.module.File.Source),
 		}
-		t.solver = NewSolver(p, Domain[*textSet]{Join: t.union, Decide: t.decide, Combine: t.combine, Outside: t.unknown})
+		t.solver = NewSolver(p, Domain[*textSet]{Join: t.union, Widen: widen, Decide: t.decide, Combine: t.combine, Outside: t.unknown})
 		p.texts = t
 	}
 	sets := make([]*textSet, len(values))

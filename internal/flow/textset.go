@@ -80,7 +80,7 @@ func (t *texts) add(set *textSet, text string) bool {
 	const costOfComparing = 32
 	crowded := len(set.all) >= fewTexts
 	for _, known := range set.all {
-		t.budget -= costOfComparing + min(len(known), len(text))/8
+		t.budget -= costOfComparing + min(len(known), len(text))
 		if start, open := strings.CutSuffix(known, lost); known == text || open && strings.HasPrefix(text, start) {
 			return false
 		}
@@ -97,15 +97,26 @@ func (t *texts) add(set *textSet, text string) bool {
 			return covered
 		})
 	}
-	if set.all = append(set.all, text); len(set.all) > mostTexts || strings.HasSuffix(text, lost) {
-		start := strings.TrimSuffix(text, lost)
-		for _, known := range set.all {
-			start = start[:commonStart(start, known)]
-		}
-		set.all = []string{start + lost}
+	if set.all = append(set.all, text); len(set.all) > mostTexts || strings.HasSuffix(text, lost) || crowded && hasGap(text) {
+		*set = *widen(set)
 	}
 	return true
 }
+
+// widen keeps only how all the texts start.
+func widen(set *textSet) *textSet {
+	if set == nil {
+		return nil
+	}
+	start := strings.TrimSuffix(set.all[0], lost)
+	for _, text := range set.all {
+		start = start[:commonStart(start, text)]
+	}
+	return textOf(start + lost)
+}
+
+// longestShift bounds the search for where a clause begins.
+const longestShift = 64
 
 // extraClause returns the one whole clause that long has and short lacks, if that is all the difference.
 func extraClause(long, short string) (string, bool) {
@@ -114,11 +125,15 @@ func extraClause(long, short string) (string, bool) {
 		return "", false
 	}
 	// Where the clause starts like what follows it, it may be taken to begin at any of several places.
-	for start := commonStart(long, short); start > 0 && long[start+extra:] == short[start:]; start-- {
+	latest := commonStart(long, short)
+	if long[latest+extra:] != short[latest:] {
+		return "", false
+	}
+	for start := latest; start > 0 && latest-start < longestShift; start-- {
 		if clause := long[start : start+extra]; clause[0] == ' ' || clause[0] == ',' {
 			return clause, isClause(clause)
 		}
-		if commonStart(long, short)-start > longestStart {
+		if long[start-1] != long[start+extra-1] {
 			break
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/go-python/gpython/ast"
 
@@ -13,9 +14,49 @@ import (
 
 // This file holds what the rules that follow data have in common.
 
-// flow returns the pass's one graph of values.
-func (p *Pass) flow() *flow.Program {
-	return shared(p, func(p *Pass) *flow.Program { return flow.New(p.Module) })
+// dataFlow is the pass's one graph of values, and its list of calls.
+type dataFlow struct {
+	program *flow.Program
+	calls   []namedCall
+}
+
+var dataFlows = sync.Pool{New: func() any { return new(dataFlow) }}
+
+func (p *Pass) dataFlow() *dataFlow {
+	return shared(p, func(p *Pass) *dataFlow {
+		d := dataFlows.Get().(*dataFlow)
+		d.program, d.calls = flow.New(p.Module), p.appendNamedCalls(d.calls)
+		return d
+	})
+}
+
+// release hands the memory back for the next snippet.
+func (d *dataFlow) release() {
+	d.program.Release()
+	clear(d.calls)
+	*d = dataFlow{calls: d.calls[:0]}
+	dataFlows.Put(d)
+}
+
+// Release hands back the memory of the pass and of its module. Nothing got from it but findings may be used afterwards.
+func (p *Pass) Release() {
+	for _, analysis := range p.analyses {
+		if d, ok := analysis.(*dataFlow); ok {
+			d.release()
+		}
+	}
+	p.analyses = nil
+	p.Module.Release()
+}
+
+func (p *Pass) flow() *flow.Program { return p.dataFlow().program }
+
+// textsOf returns the strings that an expression may be. A plain constant needs no graph.
+func (p *Pass) textsOf(e ast.Expr) []string {
+	if values := p.Resolve(e); len(values) == 1 && values[0].Kind == sema.Text && !strings.ContainsAny(values[0].Name, flow.Gap+flow.Number) {
+		return []string{values[0].Name}
+	}
+	return p.flow().Texts(p.valueOf(e))
 }
 
 func (p *Pass) valueOf(e ast.Expr) *flow.Value { return p.flow().ValueOf(e) }
@@ -37,25 +78,22 @@ type namedCall struct {
 	name   string
 }
 
-type namedCalls []namedCall
-
-// callsByName yields each call with every name that its callee may have, however it is aliased.
+// callsByName lists each call with every name that its callee may have, however it is aliased.
 // Methods such as execute are mostly called on values whose type cannot be seen.
-func (p *Pass) callsByName() iter.Seq[namedCall] {
-	return slices.Values(shared(p, func(p *Pass) namedCalls {
-		all := make(namedCalls, 0, len(p.Calls)+len(p.Calls)/8)
-		for _, call := range p.Calls {
-			callees := p.Resolve(call.Func)
-			for i := range callees {
-				name := callees[i].LastName()
-				if name == "" {
-					name = sema.LastName(call.Func)
-				}
-				all = append(all, namedCall{call, &callees[i], name})
+func (p *Pass) callsByName() []namedCall { return p.dataFlow().calls }
+
+func (p *Pass) appendNamedCalls(all []namedCall) []namedCall {
+	for _, call := range p.Calls {
+		callees := p.Resolve(call.Func)
+		for i := range callees {
+			name := callees[i].LastName()
+			if name == "" {
+				name = sema.LastName(call.Func)
 			}
+			all = append(all, namedCall{call, &callees[i], name})
 		}
-		return all
-	}))
+	}
+	return all
 }
 
 // isOwn reports whether the callee is defined in the snippet.

@@ -278,7 +278,7 @@ func findRefusers(p *Pass) refusers {
 		}
 	}
 	all := refusers{}
-	for call := range p.callsByName() {
+	for _, call := range p.callsByName() {
 		if direct[call.callee.Node] {
 			all[p.flow().Body(call.Call).Node] = true
 		}

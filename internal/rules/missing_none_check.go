@@ -109,7 +109,7 @@ type noneSearch struct {
 
 func checkMissingNoneCheck(p *Pass) {
 	var fetches []*ast.Call
-	for call := range p.callsByName() {
+	for _, call := range p.callsByName() {
 		if p.mayFetchNone(call) && p.mayBeUsed(call.Call) {
 			fetches = append(fetches, call.Call)
 		}
@@ -215,7 +215,7 @@ func (s noneSearch) dropCertain(expressions []ast.Expr) {
 }
 
 func (s noneSearch) alwaysGivesRow(query ast.Expr) bool {
-	return query != nil && !slices.ContainsFunc(s.flow().Texts(s.valueOf(query)), func(text string) bool {
+	return query != nil && !slices.ContainsFunc(s.textsOf(query), func(text string) bool {
 		return !sqlgate.AlwaysOneRow(sampleSQL(text))
 	})
 }

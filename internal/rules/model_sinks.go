@@ -80,7 +80,7 @@ func (p *Pass) sinks() *modelSinks {
 		s.addRequests()
 		s.addPages()
 		s.addTools()
-		for call := range p.callsByName() {
+		for _, call := range p.callsByName() {
 			if !call.isOwn() {
 				s.addMethod(call)
 			}
@@ -173,7 +173,7 @@ func (s *modelSinks) addQueries() {
 		stores := func(text string) bool {
 			return sqlgate.Stores(sampleSQL(text)) || strings.HasPrefix(strings.TrimSpace(text), flow.Gap) && !strings.HasPrefix(call.name, "read_sql")
 		}
-		if len(parameters) > 0 && slices.ContainsFunc(s.flow().Texts(s.valueOf(call.query)), stores) {
+		if len(parameters) > 0 && slices.ContainsFunc(s.textsOf(call.query), stores) {
 			s.add(call.Call, asStored, parameters...)
 		}
 	}

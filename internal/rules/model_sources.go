@@ -63,20 +63,19 @@ func isRunnableMethod(name string) bool {
 
 func findModelCalls(p *Pass) map[*ast.Call]bool {
 	var found map[*ast.Call]bool
-	for call := range p.callsByName() {
-		if forwarded := flow.Forwarded(call.Call); forwarded != call.Call && !call.isOwn() && call.name != "partial" {
-			callee := p.Resolve(forwarded.Func)[0]
-			inner := namedCall{forwarded, &callee, callee.LastName()}
-			if !p.isModelCall(inner) {
-				continue
+	for _, call := range p.callsByName() {
+		made := call
+		if flow.Forwards(call.name) && !call.isOwn() {
+			made.Call = flow.Forwarded(call.Call)
+			made.callee = &p.Resolve(made.Func)[0]
+			made.name = made.callee.LastName()
+		}
+		if p.isModelCall(made) {
+			if found == nil {
+				found = map[*ast.Call]bool{}
 			}
-		} else if !p.isModelCall(call) {
-			continue
+			found[call.Call] = true
 		}
-		if found == nil {
-			found = map[*ast.Call]bool{}
-		}
-		found[call.Call] = true
 	}
 	return found
 }

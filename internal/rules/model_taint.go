@@ -165,7 +165,7 @@ func (t *taint) accepts(h hazard, check *ast.Call) bool {
 		// Without resolve, ../ passes this test.
 		return name == "is_relative_to" && calledName(t.valueOf(receiverOf(check)).Identity()) == "resolve"
 	case asURL:
-		return name == "startswith" && len(check.Args) == 1 && !slices.ContainsFunc(t.flow().Texts(t.valueOf(check.Args[0])),
+		return name == "startswith" && len(check.Args) == 1 && !slices.ContainsFunc(t.textsOf(check.Args[0]),
 			func(start string) bool { return !fixesHost(start) })
 	}
 	return false

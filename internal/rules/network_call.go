@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/astgate/astgate/internal/flow"
+	"github.com/astgate/astgate/internal/sema"
 )
 
 var networkCall = &Rule{
@@ -58,14 +59,19 @@ func (p *Pass) hostsOf(call outgoingCall) []string {
 	if call.target == nil {
 		return []string{""}
 	}
-	var hosts []string
-	for _, text := range p.flow().Texts(p.targetOf(call)) {
+	var texts, hosts []string
+	if call.form == takesAddress || sema.LastName(call.at.Func) == "map" {
+		texts = p.flow().Texts(p.targetOf(call))
+	} else {
+		texts = p.textsOf(call.target)
+	}
+	for _, text := range texts {
 		switch {
 		case call.form != takesURL:
 			hosts = append(hosts, plainHost(text))
 		case isRelativeURL(text) && len(call.bases) > 0:
 			for _, base := range call.bases {
-				for _, url := range p.flow().Texts(p.valueOf(base)) {
+				for _, url := range p.textsOf(base) {
 					hosts = append(hosts, hostOfURL(url))
 				}
 			}

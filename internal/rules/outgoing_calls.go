@@ -61,9 +61,12 @@ var (
 func (p *Pass) outgoingCalls() outgoingCalls {
 	return shared(p, func(p *Pass) outgoingCalls {
 		var found outgoingCalls
-		hasClients := len(p.CallsTo(httpClients)) > 0
-		for call := range p.callsByName() {
+		hasClients := p.importsAny("requests", "httpx", "aiohttp", "urllib", "cloudscraper") && len(p.CallsTo(httpClients)) > 0
+		for _, call := range p.callsByName() {
 			if len(found) > 0 && found[len(found)-1].at == call.Call {
+				continue
+			}
+			if !mayConnect(call.name) && !flow.Forwards(call.name) {
 				continue
 			}
 			for _, path := range p.networkPaths(call, hasClients) {
@@ -75,6 +78,17 @@ func (p *Pass) outgoingCalls() outgoingCalls {
 		}
 		return found
 	})
+}
+
+// mayConnect is a cheap test of a callee's last name that every outgoing call passes.
+func mayConnect(name string) bool {
+	switch name {
+	case "urlretrieve", "connect", "connect_ex", "sendto", "create_connection", "open_connection", "HTTPConnection", "HTTPSConnection",
+		"SMTP", "SMTP_SSL", "LMTP", "FTP", "FTP_TLS", "IMAP4", "IMAP4_SSL", "POP3", "POP3_SSL", "Telnet":
+		return true
+	}
+	_, isRequest := urlPosition(name)
+	return isRequest
 }
 
 // networkPaths lists what a call may be calling, also through a pool or on a client that was passed in.

@@ -27,6 +27,7 @@ type fates struct {
 	objects *flow.Origins
 	byBody  map[*sema.Scope]map[*flow.Value]*fate
 	depth   int
+	opened  map[*ast.Call]bool
 	// captured holds the variables that an inner function reads.
 	captured map[*sema.Variable]bool
 }
@@ -34,8 +35,11 @@ type fates struct {
 // deepestHelper bounds the chain of functions that a resource is followed through.
 const deepestHelper = 4
 
-func newFates(p *Pass) *fates {
-	f := &fates{Pass: p, byBody: map[*sema.Scope]map[*flow.Value]*fate{}}
+func newFates(p *Pass, resources []resource) *fates {
+	f := &fates{Pass: p, byBody: map[*sema.Scope]map[*flow.Value]*fate{}, opened: map[*ast.Call]bool{}}
+	for _, r := range resources {
+		f.opened[r.call] = true
+	}
 	f.objects = flow.NewOrigins(p.flow(), flow.Trail{
 		Starts: func(v *flow.Value) bool {
 			switch v.Op {
@@ -111,7 +115,7 @@ func mayBeObject(e ast.Expr) bool {
 }
 
 func (f *fates) apply(known map[*flow.Value]*fate, v *flow.Value, use fate) {
-	for _, object := range f.objects.Of(v) {
+	for _, object := range f.objects.Of(v.Identity()) {
 		if known[object] == nil {
 			known[object] = &fate{}
 		}
@@ -202,7 +206,8 @@ func (f *fates) useAsArgument(call *ast.Call, argument ast.Expr) fate {
 		return fate{handedOn: true}
 	}
 	var use fate
-	if !f.Resolve(call.Func).Has(sema.Function) && !f.Resolve(call.Func).Has(sema.Class) {
+	if !f.Resolve(call.Func).Has(sema.Function) && !f.Resolve(call.Func).Has(sema.Class) ||
+		!slices.ContainsFunc(f.objects.Of(f.valueOf(argument).Identity()), f.mayBeResource) {
 		return use
 	}
 	for _, binding := range f.flow().Bindings(call) {
@@ -216,6 +221,11 @@ func (f *fates) useAsArgument(call *ast.Call, argument ast.Expr) fate {
 		}
 	}
 	return use
+}
+
+// mayBeResource spares walking a helper that is given something else.
+func (f *fates) mayBeResource(object *flow.Value) bool {
+	return object.Op == flow.Parameter || f.opened[object.Call()]
 }
 
 // closedBy counts a close from the start of its finally block, or of the if that asks whether there is anything to close.

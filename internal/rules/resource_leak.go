@@ -88,7 +88,7 @@ func checkResourceLeak(p *Pass) {
 	if len(resources) == 0 {
 		return
 	}
-	fates := newFates(p)
+	fates := newFates(p, resources)
 	for body, opened := range byBody(p, resources, func(r resource) ast.Ast { return r.call }) {
 		checkOpened(p, fates, body, opened)
 	}
@@ -111,13 +111,13 @@ func findResources(p *Pass) []resource {
 			found = append(found, resource{call, kind})
 		}
 	}
-	for call := range p.callsByName() {
+	for _, call := range p.callsByName() {
 		if kind := resourceKind(call); kind != "" {
 			note(call.Call, kind)
 		}
 	}
 	if len(factories) > 0 {
-		for call := range p.callsByName() {
+		for _, call := range p.callsByName() {
 			if kind := factories[call.callee.Node]; kind != "" && kind != cursorKind && len(p.flow().Result(p.Inner(call.callee.Node)).In) == 1 {
 				note(call.Call, kind)
 			}

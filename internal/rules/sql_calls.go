@@ -38,7 +38,7 @@ var (
 func (p *Pass) sqlCalls() sqlCalls {
 	return shared(p, func(p *Pass) sqlCalls {
 		var found sqlCalls
-		for call := range p.callsByName() {
+		for _, call := range p.callsByName() {
 			if len(found) > 0 && found[len(found)-1].Call == call.Call {
 				continue
 			}
@@ -93,7 +93,7 @@ func (p *Pass) executesSQL(call sqlCall) bool {
 	case p.Resolve(call.query).Only(sema.Function, sema.Instance, sema.Class, sema.Literal):
 		return false
 	}
-	return slices.ContainsFunc(p.flow().Texts(p.valueOf(call.query)), func(text string) bool {
+	return slices.ContainsFunc(p.textsOf(call.query), func(text string) bool {
 		return strings.HasPrefix(strings.TrimSpace(text), flow.Gap) && !namesAnExecutor(receiverOf(call.Call)) || looksLikeSQL(text)
 	})
 }
@@ -128,7 +128,7 @@ func (p *Pass) isGivenSQL(call sqlCall) bool {
 	if call.isOwn() || slices.Contains([]string{"matplotlib", "streamlit", "PIL"}, call.library()) {
 		return false
 	}
-	return slices.ContainsFunc(p.flow().Texts(p.valueOf(call.query)), func(text string) bool {
+	return slices.ContainsFunc(p.textsOf(call.query), func(text string) bool {
 		// Prose starts with "Select" or "Update" too, but not in these cases.
 		first, _, _ := strings.Cut(strings.TrimSpace(text), " ")
 		return looksLikeSQL(text) && (first == strings.ToUpper(first) || first == strings.ToLower(first))

@@ -194,7 +194,7 @@ func (p *Pass) asksPerson(call *ast.Call, throughHelper bool) bool {
 func findReaders(p *Pass) map[bool][]Step {
 	const mostListed = 10
 	readers := map[bool][]Step{}
-	for call := range p.callsByName() {
+	for _, call := range p.callsByName() {
 		fromFile := true
 		switch call.name {
 		case "read", "readlines", "readline", "read_text", "read_bytes", "load", "safe_load", "read_csv", "read_json", "reader", "DictReader":
