@@ -40,6 +40,7 @@ var formats = []struct {
 	{"jsonl", jsonlFormat},
 	{"sarif", sarifFormat},
 	{"github", githubFormat},
+	{"review", reviewFormat},
 	{"prompt", promptFormat},
 }
 

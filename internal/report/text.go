@@ -87,14 +87,18 @@ func (w *resultWriter) write() {
 	if len(w.result.Waived) > 0 || w.formMatters() {
 		w.paragraph()
 	}
+	w.waived()
+	if w.formMatters() {
+		w.heading(0, 0, 0, cyan, "note")
+		w.line("read as ", w.result.Form, "; code taken from ", listLines(w.result.CodeLines))
+	}
+}
+
+func (w *resultWriter) waived() {
 	for _, waived := range w.result.Waived {
 		w.heading(waived.Cell, waived.Line, waived.Column, faint, "waived")
 		w.line(waived.Message, " [", waived.Rule, "]")
 		w.note("reason", waived.Reason)
-	}
-	if w.formMatters() {
-		w.heading(0, 0, 0, cyan, "note")
-		w.line("read as ", w.result.Form, "; ", describeLines(w.result.CodeLines))
 	}
 }
 
@@ -206,8 +210,8 @@ func (w *resultWriter) index(number int) *textpos.Index {
 	return w.indexes[number]
 }
 
-// describeLines lists ranges of lines or, for a notebook, cells.
-func describeLines(ranges []astgate.Lines) string {
+// listLines lists ranges of lines or, for a notebook, cells.
+func listLines(ranges []astgate.Lines) string {
 	const mostShown = 20
 	unit, several := "line", len(ranges) > 1 || ranges[0].Last > ranges[0].First
 	var parts []string
@@ -222,14 +226,14 @@ func describeLines(ranges []astgate.Lines) string {
 			parts = append(parts, strconv.Itoa(lines.First))
 		}
 		if len(parts) > mostShown {
-			parts[mostShown] = "and more (--format json lists all)"
+			parts[mostShown] = "and more (--format json has the code's lines)"
 			break
 		}
 	}
 	if several {
 		unit += "s"
 	}
-	return "code taken from " + unit + " " + strings.Join(parts, ", ")
+	return unit + " " + strings.Join(parts, ", ")
 }
 
 func (p *page) summary(s *Summary) {
