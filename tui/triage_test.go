@@ -114,7 +114,7 @@ func TestAPasteCanBePlacedInALayer(t *testing.T) {
 		{Name: "api", Paths: []string{"api/**"}, MayImport: []string{"json"}},
 	}}
 	d := start(t, Options{Policy: policy, Paste: astgate.Source{Path: "domain/a.py"}})
-	d.send(pasteMsg{text: "Here:\n```python\nimport json\n```\n"}).shows("✗ INVALID", "paste 1 as domain/a.py")
+	d.send(pasteMsg{text: "Here:\n```python\nimport json\n```\n"}).shows("✗ INVALID", "paste 1 as domain/a.py", "Regenerate before reading on")
 	d.keys("p").write("api/a.py").keys("enter").shows("✓ VALID")
 	d.send(pasteMsg{text: "Here is the code you asked for:\n\nimport json\nprint(json.dumps(1))\n"}).shows("✓ VALID", "paste 2 as api/a.py")
 }

@@ -82,6 +82,9 @@ func (d *document) explain(e *entry, width int) [][]line {
 		sections = append(sections, rows)
 	}
 	section("Risk", e.Impact)
+	if e.grade == gradeError && e.rank() <= rules.StageInterface {
+		section("Next", "Regenerate before reading on: y, then p, copies a prompt with the constraints.")
+	}
 	all := rules.All()
 	if i := slices.IndexFunc(all, func(rule *rules.Rule) bool { return rule.ID == e.Rule }); i >= 0 {
 		section("Why", all[i].Why)
