@@ -78,6 +78,9 @@ func (v *Value) Key() string {
 	return v.key.name
 }
 
+// IsAttribute reports whether v was read as an attribute, not as an item.
+func (v *Value) IsAttribute() bool { return v.link != nil && v.key.kind == attribute }
+
 // Owner returns the value that v was read from as an attribute or item, or nil.
 func (v *Value) Owner() *Value {
 	if v.link == nil {

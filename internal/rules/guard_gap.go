@@ -2,7 +2,6 @@ package rules
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/go-python/gpython/ast"
 
@@ -59,15 +58,11 @@ func checkGuardGap(p *Pass) {
 			lookups = append(lookups, call.Call)
 		}
 	}
-	if len(lookups) == 0 {
-		return
-	}
-	evaluators := findEvaluators(p)
-	if len(evaluators) == 0 {
+	if len(lookups) == 0 || !branchesOnAttribute(p) {
 		return
 	}
 	var open []untested
-	for _, use := range p.callsOfLookups(lookups, func(v *flow.Value) bool { return p.comesFrom(v, evaluators) }) {
+	for _, use := range p.callsOfLookups(lookups, p.isEvaluated) {
 		lookup := use.lookup.(*ast.Call)
 		question := untested{name: p.valueOf(lookup.Args[1]), by: use.call, lookup: lookup, call: use.call}
 		if p.flow().Body(use.call) != p.flow().Body(lookup) {
@@ -111,32 +106,40 @@ func (p *Pass) isSelf(e ast.Expr) bool {
 	return ok && p.Variable(name) != nil && p.Variable(name).SelfOf() != nil
 }
 
-// findEvaluators returns the functions that branch on ast.Attribute. The module stands in for a table of node types.
-func findEvaluators(p *Pass) map[ast.Ast]bool {
-	found := map[ast.Ast]bool{}
-	for _, def := range p.Functions {
-		if def.Name == "visit_Attribute" {
-			found[def] = true
-		}
+// branchesOnAttribute reports whether the file tells ast.Attribute from other nodes, as an interpreter must.
+func branchesOnAttribute(p *Pass) bool {
+	if slices.ContainsFunc(p.Functions, func(def *ast.FunctionDef) bool { return def.Name == "visit_Attribute" }) {
+		return true
 	}
 	named := func(name string) bool { return name == "Attribute" }
 	for _, mention := range p.mentionsOf(named, func(v sema.Value) bool { return v.Name == "ast.Attribute" || v.Name == "_ast.Attribute" }) {
 		parent := p.Parent(mention)
-		if call, ok := parent.(*ast.Call); (!ok || call.Func != mention) && !isNode[*ast.Arg](parent) && !isNode[*ast.FunctionDef](parent) {
-			found[p.flow().Body(mention).Node] = true
+		if !p.isCallee(mention) && !isNode[*ast.Arg](parent) && !isNode[*ast.FunctionDef](parent) {
+			return true
 		}
 	}
-	return found
+	if !p.importsAny("ast") {
+		return false
+	}
+	// type(node).__name__ == "Attribute"
+	for text := range sema.All[*ast.Str](p.Module) {
+		if text.S == "Attribute" && (isNode[*ast.Compare](p.Parent(text)) || isNode[*pyast.MatchValue](p.Parent(text))) {
+			return true
+		}
+	}
+	return false
 }
 
-// comesFrom reports whether a value is what the evaluator, or any function that is given a node's part, returns.
-func (p *Pass) comesFrom(v *flow.Value, evaluators map[ast.Ast]bool) bool {
+// isEvaluated reports whether a value is what the recursive evaluator makes of a call's func. A
+// function that is given only that, in one place, is a mere helper.
+func (p *Pass) isEvaluated(v *flow.Value) bool {
 	call := v.Call()
 	if v.Op != flow.Returned || call == nil {
 		return false
 	}
-	return slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { return p.valueOf(arg).Identity().Key() == "func" }) ||
-		slices.ContainsFunc(p.Resolve(call.Func), func(callee sema.Value) bool { return evaluators[callee.Node] })
+	return slices.ContainsFunc(p.flow().Bindings(call), func(binding flow.Binding) bool {
+		return binding.Argument.Identity().Key() == "func" && len(p.flow().Callers(binding.Body)) > 1
+	})
 }
 
 // returnOf returns the node by which a wrapper must have tested the name: where it hands back what it fetched.
@@ -169,122 +172,4 @@ func (p *Pass) askCallers(gap untested) []untested {
 		}
 	}
 	return questions
-}
-
-func (p *Pass) keepUntested(questions []untested) []untested {
-	questions = slices.DeleteFunc(questions, func(q untested) bool { return p.isSettledName(q.name) })
-	var gaps []untested
-	for body, own := range byBody(p, questions, func(q untested) ast.Ast { return q.by }) {
-		tests := p.testsIn(body)
-		duties := make([]flow.Duty, len(own))
-		for i, q := range own {
-			duties[i] = flow.Duty{MetBy: testsOf(q.name, tests), Due: []ast.Ast{q.by}}
-		}
-		for i, breach := range p.flow().Breaches(body, duties, func(*ast.Call) bool { return true }) {
-			if breach.Normal {
-				gaps = append(gaps, own[i])
-			}
-		}
-	}
-	return gaps
-}
-
-// isSettledName reports whether a name is one of some constants, or comes out of a guard.
-func (p *Pass) isSettledName(name *flow.Value) bool {
-	if made := name.Identity(); made.Op == flow.Returned && made.Call() != nil && p.isGuard(made.Call()) {
-		return true
-	}
-	return !slices.ContainsFunc(p.flow().Texts(name), func(text string) bool { return strings.Contains(text, flow.Gap) })
-}
-
-// testsOf takes the tests of a name, and of what it is directly made from.
-func testsOf(name *flow.Value, tests map[*flow.Value][]ast.Ast) []ast.Ast {
-	name = name.Identity()
-	found := slices.Clip(tests[name])
-	if name.Op == flow.Concatenated || name.Op == flow.Called {
-		for _, part := range name.In {
-			found = append(found, tests[part.Identity()]...)
-		}
-	}
-	return found
-}
-
-// testsIn maps each value to the places where a body tests it.
-func (p *Pass) testsIn(body *sema.Scope) map[*flow.Value][]ast.Ast {
-	tests := map[*flow.Value][]ast.Ast{}
-	for _, e := range p.flow().Expressions(body) {
-		value := p.valueOf(e)
-		if _, isRead := p.Parent(e).(*ast.Attribute); p.isTested(e) && (!isRead || p.isCallee(p.Parent(e))) {
-			tests[value.Identity()] = append(tests[value.Identity()], e)
-		}
-		// A guard may be given the whole node, and test its name inside.
-		if call, ok := p.Parent(e).(*ast.Call); ok && call.Func != e && isNode[*ast.ExprStmt](p.Parent(call)) && p.isGuard(call) {
-			name := p.flow().Attribute(value, "attr").Identity()
-			tests[name] = append(tests[name], e)
-		}
-	}
-	return tests
-}
-
-// isTested reports whether an expression is part of a condition, or is given to a guard. To ask
-// whether the attribute exists is no test of its name.
-func (p *Pass) isTested(e ast.Expr) bool {
-	for parent, child := range p.ancestors(e) {
-		switch n := parent.(type) {
-		case *ast.Compare:
-			return true
-		case *ast.IfExp:
-			if n.Test == child {
-				return true
-			}
-		case *ast.Call:
-			switch name := sema.LastName(n.Func); {
-			case name == "hasattr", name == "getattr", name == "isinstance", name == "callable", isLogging(n):
-				return false
-			case name == "startswith", name == "endswith", n.Func != child && p.isGuard(n):
-				return true
-			}
-		case *ast.If, *ast.While, *pyast.Match, *pyast.MatchCase:
-			return true
-		case *ast.Assert:
-			return n.Test == child
-		case ast.Stmt:
-			return false
-		}
-	}
-	return false
-}
-
-// isGuard reports whether a call can refuse its argument: the snippet's function that raises, or
-// an imported one that is called only for its effect.
-func (p *Pass) isGuard(call *ast.Call) bool {
-	for _, callee := range p.Resolve(call.Func) {
-		if def, ok := callee.Node.(*ast.FunctionDef); ok {
-			return shared(p, findRefusers)[def]
-		}
-	}
-	name := strings.ToLower(sema.LastName(call.Func))
-	return isNode[*ast.ExprStmt](p.Parent(call)) && !isLogging(call) && !flow.Keeps(name) && name != "write" && name != "setattr"
-}
-
-// refusers are the functions that raise or assert, themselves or through one more call.
-type refusers map[ast.Ast]bool
-
-func findRefusers(p *Pass) refusers {
-	direct := refusers{}
-	for statement := range sema.All[ast.Stmt](p.Module) {
-		if isNode[*ast.Raise](statement) || isNode[*ast.Assert](statement) {
-			direct[p.flow().Body(statement).Node] = true
-		}
-	}
-	all := refusers{}
-	for _, call := range p.callsByName() {
-		if direct[call.callee.Node] {
-			all[p.flow().Body(call.Call).Node] = true
-		}
-	}
-	for function := range direct {
-		all[function] = true
-	}
-	return all
 }

@@ -167,8 +167,17 @@ func isInterpreter(program *flow.Value, names word) bool {
 }
 
 func (s *modelSinks) addQueries() {
+	kinds := newStatementKinds(s.Pass)
 	for _, call := range s.sqlCalls() {
-		s.add(call.Call, asSQL, call.query)
+		// An ORM binds the values in the statements that it builds.
+		switch kinds.Fact(s.valueOf(call.query)) {
+		case writingStatement:
+			s.add(call.Call, asStored, call.query)
+		case statementObject, lockingSelect:
+			s.ends[call.Call] = true
+		default:
+			s.add(call.Call, asSQL, call.query)
+		}
 		parameters := slices.DeleteFunc(argumentsOf(call.Call), func(e ast.Expr) bool { return e == call.query })
 		stores := func(text string) bool {
 			return sqlgate.Stores(sampleSQL(text)) || strings.HasPrefix(strings.TrimSpace(text), flow.Gap) && !strings.HasPrefix(call.name, "read_sql")

@@ -33,7 +33,7 @@ func (s *modelSinks) addMethod(call namedCall) {
 			s.add(call.Call, asPath, receiver)
 		}
 	case "open", "rename", "replace", "glob":
-		if call.library() == "pathlib" {
+		if call.library() == "pathlib" || call.name != "replace" && s.valueOf(receiver).Identity().Op == flow.Operated {
 			s.add(call.Call, asPath, receiver)
 			if call.name != "open" {
 				s.add(call.Call, asPath, sema.Argument(call.Call, 0, "target"))

@@ -122,6 +122,9 @@ func (t *taint) cleans(h hazard, v *flow.Value) bool {
 			return true
 		}
 	}
+	if class, ok := t.Resolve(v.Call().Func)[0].Node.(*ast.ClassDef); ok && t.derivesFrom(class, deepestBase, "Enum", "StrEnum", "IntEnum") {
+		return true
+	}
 	return t.calls(v, cleanForAll...) || t.calls(v, cleaners[h]...) || h == asToolArguments && t.validates(v.Call())
 }
 
@@ -136,7 +139,7 @@ func (p *Pass) validates(call *ast.Call) bool {
 		library := sema.TopLevel(callee.Name)
 		switch callee.Kind {
 		case sema.Class:
-			return p.isPydanticModel(callee.Node.(*ast.ClassDef), deepestBase)
+			return p.derivesFrom(callee.Node.(*ast.ClassDef), deepestBase, "BaseModel", "SQLModel")
 		case sema.External:
 			// A class from the project's own schemas cannot be seen, and is most likely one.
 			return library == "jsonschema" || library == "fastjsonschema" || library == "pydantic" ||
@@ -148,11 +151,11 @@ func (p *Pass) validates(call *ast.Call) bool {
 
 const deepestBase = 4
 
-func (p *Pass) isPydanticModel(class *ast.ClassDef, reach int) bool {
+func (p *Pass) derivesFrom(class *ast.ClassDef, reach int, names ...string) bool {
 	return reach > 0 && slices.ContainsFunc(class.Bases, func(base ast.Expr) bool {
 		value := p.Resolve(base)[0]
 		parent, isOwn := value.Node.(*ast.ClassDef)
-		return isOwn && p.isPydanticModel(parent, reach-1) || value.LastName() == "BaseModel" || value.LastName() == "SQLModel"
+		return isOwn && p.derivesFrom(parent, reach-1, names...) || !isOwn && slices.Contains(names, value.LastName())
 	})
 }
 

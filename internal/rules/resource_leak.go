@@ -163,7 +163,7 @@ func mayRaise(call *ast.Call) bool {
 	case "close", "aclose", "cursor", "closing", "len", "isinstance":
 		return false
 	}
-	return !isLogging(call)
+	return !isLogging(call) || sema.Argument(call, -1, "file") != nil
 }
 
 func isLogging(call *ast.Call) bool {

@@ -134,7 +134,7 @@ func newConstancy(p *Pass, isSpent func(*flow.Value) bool) *flow.Solver[flow.Lev
 
 func (c constancy) decide(v *flow.Value) (flow.Level, bool) {
 	switch {
-	case v.Op == flow.Constant, v.Op == flow.Scalar, c.isImportedConstant(v):
+	case v.Op == flow.Constant, v.Op == flow.Scalar, isForeignConstant(v):
 		return constantText, true
 	case v.Op == flow.Unknown && (isNode[*ast.ClassDef](v.Node) || isNode[*ast.FunctionDef](v.Node)):
 		return constantText, true
@@ -148,15 +148,21 @@ func (c constancy) decide(v *flow.Value) (flow.Level, bool) {
 	return variableText, !c.calls(v, keepConstant...) && !isTextMethod(calledName(v))
 }
 
-// isImportedConstant trusts the convention of capitals, as in `from schema import ORDERS_TABLE`.
-func (c constancy) isImportedConstant(v *flow.Value) bool {
-	name := ""
-	if alias, ok := v.Node.(*ast.Alias); ok && v.Op == flow.Unknown {
-		name = string(alias.Name)
-	} else if owner := v.Owner(); v.Op == flow.Part && owner != nil && isNode[*ast.Alias](owner.Node) && owner.Op == flow.Unknown {
-		name = v.Key()
+// isForeignConstant trusts the convention of capitals for a name defined elsewhere, as in `from schema import ORDERS_TABLE`.
+func isForeignConstant(v *flow.Value) bool {
+	var name string
+	switch n := v.Node.(type) {
+	case *ast.Alias:
+		name = string(n.Name)
+	case *ast.Name:
+		name = string(n.Id)
 	}
-	return len(name) > 2 && name == strings.ToUpper(name) && name != strings.ToLower(name) && name != "GET" && name != "POST" && name != "META"
+	if v.Op != flow.Unknown {
+		if name = ""; v.Op == flow.Part && v.IsAttribute() && isNode[*ast.Alias](v.Owner().Identity().Node) {
+			name = v.Key()
+		}
+	}
+	return len(name) > 2 && name == strings.ToUpper(name) && name != strings.ToLower(name)
 }
 
 func isTextMethod(name string) bool {

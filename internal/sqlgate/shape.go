@@ -7,7 +7,7 @@ import "slices"
 // LooksLikeSQL reports whether text starts as a statement does.
 func LooksLikeSQL(text string) bool {
 	first := verb(lex(text, false).tokens)
-	return first.kind == word && (isQuery(first) || first.is("EXPLAIN") || first.is("SHOW") || effectOf(first.text) != "")
+	return first.kind == word && (isQuery(first) || first.is("EXPLAIN") || first.is("SHOW") || first.is("DESCRIBE") || effectOf(first.text) != "")
 }
 
 // Stores reports whether sql puts values into a table.

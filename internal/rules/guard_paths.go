@@ -1,0 +1,132 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/go-python/gpython/ast"
+
+	"github.com/astgate/astgate/frontend/pyast"
+	"github.com/astgate/astgate/internal/flow"
+	"github.com/astgate/astgate/internal/sema"
+)
+
+// This file decides, for guard-gap, whether a name is tested on every path.
+
+func (p *Pass) keepUntested(questions []untested) []untested {
+	questions = slices.DeleteFunc(questions, func(q untested) bool { return p.isSettledName(q.name) })
+	var gaps []untested
+	for body, own := range byBody(p, questions, func(q untested) ast.Ast { return q.by }) {
+		tests := p.testsIn(body)
+		duties := make([]flow.Duty, len(own))
+		for i, q := range own {
+			duties[i] = flow.Duty{MetBy: testsOf(q.name, tests), Due: []ast.Ast{q.by}}
+		}
+		for i, breach := range p.flow().Breaches(body, duties, func(*ast.Call) bool { return true }) {
+			if breach.Normal {
+				gaps = append(gaps, own[i])
+			}
+		}
+	}
+	return gaps
+}
+
+// isSettledName reports whether a name is one of some constants, or comes out of a guard.
+func (p *Pass) isSettledName(name *flow.Value) bool {
+	if made := name.Identity(); made.Op == flow.Returned && made.Call() != nil && p.isGuard(made.Call()) {
+		return true
+	}
+	return !slices.ContainsFunc(p.flow().Texts(name), func(text string) bool { return strings.Contains(text, flow.Gap) })
+}
+
+// testsOf takes the tests of a name, and of what it is directly made from.
+func testsOf(name *flow.Value, tests map[*flow.Value][]ast.Ast) []ast.Ast {
+	name = name.Identity()
+	found := slices.Clip(tests[name])
+	if name.Op == flow.Concatenated || name.Op == flow.Called {
+		for _, part := range name.In {
+			found = append(found, tests[part.Identity()]...)
+		}
+	}
+	return found
+}
+
+// testsIn maps each value to the places where a body tests it.
+func (p *Pass) testsIn(body *sema.Scope) map[*flow.Value][]ast.Ast {
+	tests := map[*flow.Value][]ast.Ast{}
+	for _, e := range p.flow().Expressions(body) {
+		value := p.valueOf(e)
+		if _, isRead := p.Parent(e).(*ast.Attribute); p.isTested(e) && (!isRead || p.isCallee(p.Parent(e))) {
+			tests[value.Identity()] = append(tests[value.Identity()], e)
+		}
+		// A guard may be given the whole node, and test its name inside.
+		if call, ok := p.Parent(e).(*ast.Call); ok && call.Func != e && isNode[*ast.ExprStmt](p.Parent(call)) && p.isGuard(call) {
+			name := p.flow().Attribute(value, "attr").Identity()
+			tests[name] = append(tests[name], e)
+		}
+	}
+	return tests
+}
+
+// isTested reports whether an expression is part of a condition, or is given to a guard. To ask
+// whether the attribute exists is no test of its name.
+func (p *Pass) isTested(e ast.Expr) bool {
+	for parent, child := range p.ancestors(e) {
+		switch n := parent.(type) {
+		case *ast.Compare:
+			return true
+		case *ast.IfExp:
+			if n.Test == child {
+				return true
+			}
+		case *ast.Call:
+			switch name := sema.LastName(n.Func); {
+			case name == "hasattr", name == "getattr", name == "isinstance", name == "callable", isLogging(n):
+				return false
+			case name == "startswith", name == "endswith", n.Func != child && p.isGuard(n):
+				return true
+			}
+		case *ast.If, *ast.While, *pyast.Match, *pyast.MatchCase:
+			return true
+		case *ast.Assert:
+			return n.Test == child
+		case ast.Stmt:
+			return false
+		}
+	}
+	return false
+}
+
+// isGuard reports whether a call can refuse its argument: the snippet's function that raises, or
+// an imported one that is called only for its effect.
+func (p *Pass) isGuard(call *ast.Call) bool {
+	for _, callee := range p.Resolve(call.Func) {
+		if def, ok := callee.Node.(*ast.FunctionDef); ok {
+			return shared(p, findRefusers)[def]
+		}
+	}
+	name := strings.ToLower(sema.LastName(call.Func))
+	return isNode[*ast.ExprStmt](p.Parent(call)) && !isLogging(call) && !flow.Keeps(name) && name != "write" && name != "setattr"
+}
+
+// refusers are the functions that raise or assert, themselves or through one more call.
+type refusers map[ast.Ast]bool
+
+func findRefusers(p *Pass) refusers {
+	direct := refusers{}
+	for statement := range sema.All[ast.Stmt](p.Module) {
+		if isNode[*ast.Raise](statement) || isNode[*ast.Assert](statement) {
+			direct[p.flow().Body(statement).Node] = true
+		}
+	}
+	all := refusers{}
+	for _, call := range p.callsByName() {
+		if direct[call.callee.Node] {
+			all[p.flow().Body(call.Call).Node] = true
+		}
+	}
+	for function := range direct {
+		all[function] = true
+	}
+	return all
+}
