@@ -33,7 +33,7 @@ jobs:
         working-directory: project
         run: |
           base=HEAD^1 # HEAD is the pull request, merged into its base
-          rm -rf astgate.toml waivers.json
+          rm -f astgate.toml waivers.json # they may be links
           git cat-file blob "$base:astgate.toml" >astgate.toml
           git cat-file blob "$base:waivers.json" >waivers.json || echo "No waivers."
           astgate check --config astgate.toml --waivers waivers.json --changed "$base" --format github

@@ -45,7 +45,10 @@ func (f *gateFlags) open(input *choice) (*gate, error) {
 		}
 	}
 	if f.auditLog != "" {
-		g.policyDigest = audit.Terms{Policy: g.settings.Policy, Input: astgate.Input(input.value), Waivers: f.waivers}.Digest()
+		terms := audit.Terms{Policy: g.settings.Policy, Input: astgate.Input(input.value), Waivers: f.waivers}
+		if g.policyDigest, err = terms.Digest(); err != nil {
+			return nil, err
+		}
 		g.log, err = audit.Open(f.auditLog, buildVersion())
 	}
 	return &g, err

@@ -124,12 +124,24 @@ func TestFailures(t *testing.T) {
 	}
 }
 
+func digestOf(t *testing.T, terms Terms) string {
+	t.Helper()
+	digest, err := terms.Digest()
+	require.NoError(t, err)
+	return digest
+}
+
+func TestWaiversThatCannotBeReadTwiceHaveNoDigest(t *testing.T) {
+	_, err := Terms{Waivers: os.DevNull}.Digest()
+	require.ErrorContains(t, err, "regular file")
+}
+
 func TestEverySettingChangesTheDigest(t *testing.T) {
 	t.Chdir(t.TempDir())
-	seen := map[string]string{Terms{Input: astgate.InputPython}.Digest(): "Input"}
+	seen := map[string]string{digestOf(t, Terms{Input: astgate.InputPython}): "Input"}
 	for field := range reflect.TypeFor[astgate.Policy]().Fields() {
 		policy := astgate.Policy{Layers: []astgate.Layer{{Name: "web"}}}
-		seen[Terms{Policy: policy}.Digest()] = "no change"
+		seen[digestOf(t, Terms{Policy: policy})] = "no change"
 		switch value := reflect.ValueOf(&policy).Elem().FieldByIndex(field.Index); value.Kind() {
 		case reflect.Slice:
 			value.Set(reflect.MakeSlice(value.Type(), 1, 1))
@@ -140,11 +152,11 @@ func TestEverySettingChangesTheDigest(t *testing.T) {
 		default:
 			value.SetInt(1)
 		}
-		digest := Terms{Policy: policy}.Digest()
+		digest := digestOf(t, Terms{Policy: policy})
 		assert.Empty(t, seen[digest], field.Name)
 		seen[digest] = field.Name
 	}
-	assert.NotEqual(t, Terms{}.Digest(), Terms{Policy: astgate.Policy{AllowedImports: []string{}}}.Digest())
+	assert.NotEqual(t, digestOf(t, Terms{}), digestOf(t, Terms{Policy: astgate.Policy{AllowedImports: []string{}}}))
 }
 
 func TestTheDigestFollowsContentAndNotPlace(t *testing.T) {
@@ -156,10 +168,10 @@ func TestTheDigestFollowsContentAndNotPlace(t *testing.T) {
 		}
 		write(t, changed, "changed")
 		_ = os.Symlink("..", "src/pkg/loop") // where the system has links
-		return Terms{Waivers: "waivers.json", Policy: astgate.Policy{
+		return digestOf(t, Terms{Waivers: "waivers.json", Policy: astgate.Policy{
 			Root: dir, Layers: []astgate.Layer{{}}, Contract: filepath.Join(dir, "api.pyi"),
 			Project: []string{filepath.Join(dir, "src")}, SitePackages: []string{"site"},
-		}}.Digest()
+		}})
 	}
 	plain := digestWith("elsewhere.py")
 	for _, name := range []string{"src/audit.jsonl", "src/.venv/c.py", "src/__pycache__/a.pyc"} {

@@ -32,7 +32,12 @@ type Terms struct {
 
 // Digest covers every setting and the content of every file that the settings name. Paths count
 // from the working directory, so two clones of a project agree.
-func (t Terms) Digest() string {
+func (t Terms) Digest() (string, error) {
+	for _, path := range []string{t.Policy.Contract, t.Waivers} {
+		if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+			return "", fmt.Errorf("the audit log needs a hash of %s, so that must be a regular file", path)
+		}
+	}
 	d := digester{sum: sha256.New(), entered: map[string]bool{}}
 	policy := &t.Policy
 	d.file("contract", policy.Contract)
@@ -45,9 +50,9 @@ func (t Terms) Digest() string {
 	}
 	policy.Root, policy.Contract, t.Waivers = portable(policy.Root), portable(policy.Contract), portable(t.Waivers)
 	policy.Project, policy.SitePackages = allPortable(policy.Project), allPortable(policy.SitePackages)
-	// Encoding the whole struct takes in any setting that it gains. Plain data cannot fail to encode.
-	_ = json.NewEncoder(d.sum).Encode(t)
-	return hex.EncodeToString(d.sum.Sum(nil))
+	// Encoding the whole struct takes in any setting that it gains.
+	err := json.NewEncoder(d.sum).Encode(t)
+	return hex.EncodeToString(d.sum.Sum(nil)), err
 }
 
 func portable(path string) string {

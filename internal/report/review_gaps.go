@@ -75,10 +75,10 @@ func (c *coverage) reviews(stage rules.Stage) bool {
 
 func (w *reviewWriter) notReviewed(survey *survey) {
 	var gaps []string
-	switch {
-	case w.result.Form == "notebook":
+	switch w.result.Form {
+	case "notebook":
 		gaps = append(gaps, "Markdown cells and outputs: they are not code.")
-	case w.result.Form == "json":
+	case "json":
 		gaps = append(gaps, "The record's other fields: only its code field is read.")
 	}
 	if skipped := skippedLines(w.result); len(skipped) > 0 {

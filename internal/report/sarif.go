@@ -66,27 +66,27 @@ type sarifWriter struct {
 func (w *sarifWriter) results(result *astgate.Result) {
 	// GitHub shows no notification beside the code, so what could not be read is a result.
 	if err := result.Error; err != nil {
-		w.result(&astgate.Finding{
+		w.out = w.appendResult(w.out, &astgate.Finding{
 			Rule: notChecked, Severity: astgate.SeverityError, Message: "Not checked: " + err.Message,
 			Cell: err.Cell, Line: err.Line, Column: err.Column,
 		}, notChecked, "")
 	}
 	open, waived := fingerprint.Of(result)
 	for i := range result.Findings {
-		w.result(&result.Findings[i], open[i].String(), "")
+		w.out = w.appendResult(w.out, &result.Findings[i], open[i].String(), "")
 	}
 	for i := range result.Waived {
-		w.result(&result.Waived[i].Finding, waived[i].String(), result.Waived[i].Reason)
+		w.out = w.appendResult(w.out, &result.Waived[i].Finding, waived[i].String(), result.Waived[i].Reason)
 	}
 }
 
-// result writes a finding, which was waived if there is a reason.
-func (w *sarifWriter) result(finding *astgate.Finding, identity, reason string) {
-	if len(w.out) > w.start {
-		w.out = append(w.out, ',')
+// appendResult appends a finding, which was waived if there is a reason.
+func (w *sarifWriter) appendResult(dst []byte, finding *astgate.Finding, identity, reason string) []byte {
+	if len(dst) > w.start {
+		dst = append(dst, ',')
 	}
 	at := regionOf(finding)
-	dst := appendText(w.out, "\n{\"ruleId\":", finding.Rule)
+	dst = appendText(dst, "\n{\"ruleId\":", finding.Rule)
 	dst = appendInt(dst, `,"ruleIndex":`, slices.IndexFunc(w.rules, func(rule *rules.Rule) bool { return rule.ID == finding.Rule }))
 	dst = appendText(dst, `,"level":`, string(finding.Severity))
 	dst = w.appendMessage(dst, append([]string{w.site.label(at) + finding.Message}, advice(finding)...)...)
@@ -100,7 +100,7 @@ func (w *sarifWriter) result(finding *astgate.Finding, identity, reason string) 
 	if reason != "" {
 		dst = append(appendText(dst, `,"suppressions":[{"kind":"external","status":"accepted","justification":`, reason), "}]"...)
 	}
-	w.out = append(dst, '}')
+	return append(dst, '}')
 }
 
 func (w *sarifWriter) appendStep(dst []byte, step *astgate.Step) []byte {
