@@ -88,3 +88,12 @@ func TestRunningOutOfFuelIsReported(t *testing.T) {
 	program.Texts(program.ValueOf(callsNamed(module, "use")[0].Args[0]))
 	assert.True(t, program.GaveUp())
 }
+
+func TestTextPastItsBudgetIsUnknownAndSettles(t *testing.T) {
+	module, program := analyze(t, "x = 'a'\nwhile c: x = 'b' + x + 'c' if d else x + 'd'\nuse(x)")
+	program.Texts()
+	program.texts.budget = 50_000
+	texts := program.Texts(program.ValueOf(callsNamed(module, "use")[0].Args[0]))
+	assert.Contains(t, strings.Join(texts, ""), Gap)
+	assert.False(t, program.GaveUp())
+}

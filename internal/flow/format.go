@@ -37,7 +37,7 @@ func (b *builder) fields(pieces []ast.Expr) []*Value {
 
 // isNumberFormat reports whether a format spec fails on a string.
 func isNumberFormat(spec string) bool {
-	return spec != "" && strings.Contains("diufFeEgGxXo", spec[len(spec)-1:]) && strings.Trim(spec[:len(spec)-1], "0123456789.,+-#") == ""
+	return spec != "" && strings.ContainsAny(spec[len(spec)-1:], "diufFeEgGxXo") && strings.Trim(spec[:len(spec)-1], "0123456789.,+-#") == ""
 }
 
 func (b *builder) stringMethod(n *ast.Call, receiver ast.Expr, name string, inputs []*Value) *Value {

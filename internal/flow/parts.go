@@ -118,13 +118,7 @@ func (p *Program) expandPick(v *Value) {
 			v.In[i] = p.pick(input, k)
 		}
 	case Tested:
-		if from.Learned == EachOneOf && k.kind == element {
-			v.Op, v.Learned, v.Node, v.In = Tested, OneOf, from.Node, p.lists.Copy(p.pick(from.In[0], k), from.In[1])
-		} else if from.Learned == Accepted && k.kind == element {
-			v.Op, v.Learned, v.Node, v.In = Tested, Accepted, from.Node, p.lists.Copy(p.pick(from.In[0], k))
-		} else if from.Learned != OneOf {
-			v.Op, v.In = Either, p.lists.Copy(p.pick(from.In[0], k))
-		}
+		p.pickFromTested(v, from)
 	case Returned, Passed:
 		v.Op, v.In, v.output = from.Op, from.In, p.pick(from.output, k)
 	case Constant:
@@ -144,6 +138,22 @@ func (p *Program) expandPick(v *Value) {
 		if given := p.constructedWith(from, k); given != nil {
 			v.Op, v.In = Either, p.lists.Copy(given)
 		}
+	}
+}
+
+// pickFromTested keeps a test that says something about the part. A part of a value that equals a constant stays a Part.
+func (p *Program) pickFromTested(v, from *Value) {
+	if from.Learned == OneOf {
+		return
+	}
+	part := p.pick(from.In[0], v.key)
+	switch {
+	case from.Learned == EachOneOf && v.key.kind == element:
+		v.Op, v.Learned, v.Node, v.In = Tested, OneOf, from.Node, p.lists.Copy(part, from.In[1])
+	case from.Learned == Accepted && v.key.kind == element:
+		v.Op, v.Learned, v.Node, v.In = Tested, Accepted, from.Node, p.lists.Copy(part)
+	default:
+		v.Op, v.In = Either, p.lists.Copy(part)
 	}
 }
 

@@ -95,14 +95,12 @@ func (s *Solver[F]) Fact(v *Value) F { return s.solve(v).fact }
 func (s *Solver[F]) solve(v *Value) *state[F] {
 	root := s.state(v, s.anyCaller)
 	s.open(root)
-	for next := 0; !s.program.GaveUp(); s.program.fuel-- {
+	for next := 0; (len(s.stack) > 0 || next < len(s.changed)) && !s.program.GaveUp(); s.program.fuel-- {
 		if len(s.stack) > 0 {
 			s.advance(s.stack[len(s.stack)-1])
-		} else if next < len(s.changed) {
+		} else {
 			s.revise(s.changed[next])
 			next++
-		} else {
-			break
 		}
 	}
 	s.stack, s.changed = s.stack[:0], s.changed[:0]

@@ -49,7 +49,7 @@ func (p *Program) Texts(values ...*Value) []string {
 			Program: p, unknown: textOf(Gap), number: textOf(Number),
 			budget: baseTextBudget + textBudgetPerByte*len(p.module.File.Source),
 		}
-		t.solver = NewSolver(p, Domain[*textSet]{Join: t.union, Widen: widen, Decide: t.decide, Combine: t.combine, Outside: t.unknown})
+		t.solver = NewSolver(p, Domain[*textSet]{Join: t.union, Widen: t.widen, Decide: t.decide, Combine: t.combine, Outside: t.unknown})
 		p.texts = t
 	}
 	sets := make([]*textSet, len(values))

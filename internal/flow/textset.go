@@ -98,15 +98,15 @@ func (t *texts) add(set *textSet, text string) bool {
 		})
 	}
 	if set.all = append(set.all, text); len(set.all) > mostTexts || strings.HasSuffix(text, lost) || crowded && hasGap(text) {
-		*set = *widen(set)
+		*set = *t.widen(set)
 	}
 	return true
 }
 
 // widen keeps only how all the texts start.
-func widen(set *textSet) *textSet {
-	if set == nil {
-		return nil
+func (t *texts) widen(set *textSet) *textSet {
+	if set == nil || t.budget < 0 {
+		return set
 	}
 	start := strings.TrimSuffix(set.all[0], lost)
 	for _, text := range set.all {

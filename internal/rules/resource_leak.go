@@ -138,7 +138,7 @@ func checkOpened(p *Pass, fates *fates, body *sema.Scope, opened []resource) {
 		return
 	}
 	for i, breach := range p.flow().Breaches(body, duties, mayRaise) {
-		r, how := watched[i], ""
+		r, how := watched[i], "is left open if an exception is raised"
 		switch {
 		case !breach.Normal && !breach.Raising:
 			continue
@@ -146,8 +146,6 @@ func checkOpened(p *Pass, fates *fates, body *sema.Scope, opened []resource) {
 			how = "is never closed"
 		case breach.Normal:
 			how = "is not closed on every path"
-		default:
-			how = "is left open if an exception is raised"
 		}
 		finding := p.report(r.call, "%s opened by %s %s", r.kind, p.spell(r.call.Func), how)
 		if r.kind != "File" && r.kind != "Socket" {
