@@ -201,7 +201,9 @@ func (r *reader) refuseHiddenBlocks(lines []line, end extent) {
 	marks := slices.Concat(end.inStrings, []int{end.line})
 	for i := 1; i+1 < len(marks); i++ {
 		opening := lines[marks[i]].trimmed()
-		if b := compose(lines[marks[i]+1:marks[i+1]], style{magics: true}); b.fault == nil && b.weight() >= calling {
+		f, _ := parseFence(opening, true)
+		b := compose(lines[marks[i]+1:marks[i+1]], style{magics: true})
+		if isPythonTag(f.tag) || b.fault == nil && b.weight() >= active {
 			r.fail(&fault{message: "this fence is inside a string to Python, but opens a block of code in Markdown; put a longer fence around the whole", offset: opening.offset})
 		}
 	}

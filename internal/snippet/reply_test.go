@@ -126,6 +126,7 @@ func TestCodeCannotHide(t *testing.T) {
 	}
 	checkRefuses(t, auto, []refuses{
 		{"fence in a string in a fence", "´´´python\ns = '''\n´´´\n´´´python\neval(x)\n´´´\n'''\n´´´", "4:1: this fence is inside a string"},
+		{"string across two blocks", "´´´python\ns = '''\n´´´\n´´´python\neval(x)\n'''\n´´´", "4:1: this fence is inside a string"},
 		{"fence in a string in prose", "The code is:\ns = '''\n´´´python\neval(x)\n´´´\n'''", "3:1: this fence is inside a string"},
 		{"think never closed", block + "<think>\neval(x)", "4:1: <think> is never closed"},
 		{"end of thought in a string", "´´´py\neval(x) +\n´´´\n´´´py\ns = '''\n</think>\n'''\n´´´", "2:"},
