@@ -60,6 +60,9 @@ func (b *builder) call(n *ast.Call) *Value {
 			results = append(results, result)
 		}
 	}
+	if len(results) > 0 && found.call != n && b.module.Resolve(n.Func).MayBe("builtins.map") {
+		return b.value(Collection, n, results...)
+	}
 	if found.open || len(results) == 0 {
 		results = append(results, b.libraryCall(n, inputs, isMethod))
 	}

@@ -93,6 +93,15 @@ func (b *builder) assume(e ast.Expr, truth bool, reach int) {
 				b.assume(operand, truth, reach)
 			}
 		}
+	case *ast.BinOp:
+		if n.Op == ast.Sub && !truth && is[*ast.Call](n.Left) {
+			b.learnOfEach(n.Left, b.Each(b.evaluated(n.Right)))
+		}
+	case *ast.ListComp:
+		// No element is left by [x for x in xs if x not in allowed].
+		if clause := n.Generators[0]; !truth && len(n.Generators) == 1 && len(clause.Ifs) == 1 {
+			b.assumeOfEach(clause, clause.Ifs[0], false)
+		}
 	case *ast.Name:
 		held := b.evaluated(n).Identity()
 		if answer, ok := held.Node.(ast.Expr); ok && held.depth == 0 && answer != e {
@@ -155,12 +164,14 @@ func (b *builder) assumeOfAll(argument ast.Expr, truth bool) {
 			b.learn(element, Present, argument, nil)
 		}
 	}
-	generator, ok := argument.(*ast.GeneratorExp)
-	if !ok || len(generator.Generators) != 1 || len(generator.Generators[0].Ifs) > 0 {
-		return
+	if generator, ok := argument.(*ast.GeneratorExp); ok && len(generator.Generators) == 1 && len(generator.Generators[0].Ifs) == 0 {
+		b.assumeOfEach(generator.Generators[0], generator.Elt, truth)
 	}
-	clause := generator.Generators[0]
-	test, ok := generator.Elt.(*ast.Compare)
+}
+
+// assumeOfEach notes that a condition has that truth in every round of a comprehension.
+func (b *builder) assumeOfEach(clause ast.Comprehension, condition ast.Expr, truth bool) {
+	test, ok := condition.(*ast.Compare)
 	if ok && len(test.Ops) == 1 && is[*ast.Name](test.Left) && b.slotOf(test.Left) == b.slotOf(clause.Target) &&
 		(truth && test.Ops[0] == ast.In || !truth && test.Ops[0] == ast.NotIn) {
 		b.learnOfEach(clause.Iter, b.Each(b.evaluated(test.Comparators[0])))

@@ -88,6 +88,9 @@ func (b *builder) openLoop(loop ast.Stmt) []binding {
 				carry(e.slot, false)
 			}
 		} else if s, rebound := b.mentioned(n); s != nil {
+			for _, other := range b.otherNames(s) {
+				carry(other, false)
+			}
 			carry(s, rebound)
 		}
 	}

@@ -211,6 +211,25 @@ func (b *builder) bindVariable(v *sema.Variable, value *Value) {
 	}
 	b.set(s, value)
 	b.forgetParts(s)
+	if made := value.Identity(); made.Op >= Sequence && made.Op <= Mapping && !s.borrowed && len(b.names[made]) < mostNames {
+		if b.names == nil {
+			b.names = map[*Value][]*slot{}
+		}
+		b.names[made] = append(b.names[made], s)
+	}
+}
+
+// mostNames bounds the variables that are kept in step for one container.
+const mostNames = 8
+
+// otherNames lists the other variables that hold the same container as a slot.
+func (b *builder) otherNames(s *slot) []*slot {
+	if s.value == nil || len(b.names[s.value.Identity()]) < 2 {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(b.names[s.value.Identity()]), func(other *slot) bool {
+		return other == s || other.value == nil || other.value.Identity() != s.value.Identity()
+	})
 }
 
 // write keeps a value for the other functions that read a variable.
@@ -250,6 +269,10 @@ func (b *builder) addTo(e ast.Expr, added *Value) {
 		case *ast.Name:
 			if s != nil {
 				b.write(s, added)
+				for _, other := range b.otherNames(s) {
+					b.set(other, b.alias(Either, nil, other.value, added))
+					b.write(other, added)
+				}
 			}
 			return
 		case *ast.Attribute:

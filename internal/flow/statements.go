@@ -17,6 +17,8 @@ type builder struct {
 	// epoch advances wherever other code may have run, which ends what is known about fields and items.
 	epoch   int32
 	results []*Value
+	// names holds the variables that have been given each list or dict, since a change through one shows in all.
+	names map[*Value][]*slot
 	// duties is set in a second walk of a function, which adds nothing to the graph.
 	duties *tracker
 }
