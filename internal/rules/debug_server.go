@@ -33,10 +33,8 @@ var flaskApps = sema.Table{"flask.Flask()", "flask.app.Flask()", "Flask()", "fla
 
 func checkDebugServer(p *Pass) {
 	const debugPosition = 2
-	for _, call := range p.Calls {
-		method, ok := call.Func.(*ast.Attribute)
-		if ok && (method.Attr == "run" || method.Attr == "run_server") &&
-			p.surely(p.option(call, debugPosition, "debug"), true) && p.isFlaskApp(method.Value) && !startsWithApp(p, call) {
+	for _, call := range p.methodCalls("run", "run_server") {
+		if p.surely(p.option(call, debugPosition, "debug"), true) && p.isFlaskApp(call.Func.(*ast.Attribute).Value) && !startsWithApp(p, call) {
 			p.report(call, "Server run with debug=True")
 		}
 	}

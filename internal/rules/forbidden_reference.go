@@ -27,7 +27,11 @@ var forbiddenReference = &Rule{
 
 func checkForbiddenReference(p *Pass) {
 	isForbidden := func(v sema.Value) bool { return p.forbiddenName(v) != "" }
-	for _, e := range p.mentionsOf(p.mayNameForbidden, isForbidden) {
+	lastNames := slices.Clip(forbiddenLastNames)
+	for _, path := range p.ExtraForbidden {
+		lastNames = append(lastNames, path[strings.LastIndexByte(path, '.')+1:])
+	}
+	for _, e := range p.mentionsOf(lastNames, isForbidden) {
 		if p.isCallee(e) {
 			continue
 		}
@@ -51,17 +55,9 @@ func (p *Pass) forbiddenName(v sema.Value) string {
 	return ""
 }
 
-func (p *Pass) mayNameForbidden(name string) bool {
-	switch name {
-	case "eval", "exec", "system", "posix_spawn", "posix_spawnp":
-		return true
-	}
-	for _, path := range p.ExtraForbidden {
-		if strings.HasSuffix(path, name) {
-			return true
-		}
-	}
-	return strings.HasPrefix(name, "spawn")
+var forbiddenLastNames = []string{
+	"eval", "exec", "system", "spawn", "spawnu", "posix_spawn", "posix_spawnp",
+	"spawnl", "spawnle", "spawnlp", "spawnlpe", "spawnv", "spawnve", "spawnvp", "spawnvpe",
 }
 
 // isCallee reports whether all that happens to an expression's value is that it is called.

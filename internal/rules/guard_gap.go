@@ -111,8 +111,7 @@ func branchesOnAttribute(p *Pass) bool {
 	if slices.ContainsFunc(p.Functions, func(def *ast.FunctionDef) bool { return def.Name == "visit_Attribute" }) {
 		return true
 	}
-	named := func(name string) bool { return name == "Attribute" }
-	for _, mention := range p.mentionsOf(named, func(v sema.Value) bool { return v.Name == "ast.Attribute" || v.Name == "_ast.Attribute" }) {
+	for _, mention := range p.mentionsOf([]string{"Attribute"}, func(v sema.Value) bool { return v.Name == "ast.Attribute" || v.Name == "_ast.Attribute" }) {
 		parent := p.Parent(mention)
 		if !p.isCallee(mention) && !isNode[*ast.Arg](parent) && !isNode[*ast.FunctionDef](parent) {
 			return true

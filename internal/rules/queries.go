@@ -79,20 +79,27 @@ func (p *Pass) surely(e ast.Expr, truth bool) bool {
 	return known && actual == truth
 }
 
-// mentionsOf lists the reads that name a matching value outright: by its own last name, which named
-// tests cheaply, by a name that an import or a pattern gives it, or by a constant look-up.
-// A variable that is assigned one of these is not another mention.
-func (p *Pass) mentionsOf(named func(string) bool, matches func(sema.Value) bool) []ast.Expr {
+// mentionsOf lists the reads that name a matching value outright: by one of its own last names, by a
+// name that an import or a pattern gives it, or by a constant look-up. A variable that is assigned
+// one of these is not another mention.
+func (p *Pass) mentionsOf(lastNames []string, matches func(sema.Value) bool) []ast.Expr {
 	var found []ast.Expr
 	consider := func(e ast.Expr) {
 		if slices.ContainsFunc(p.Resolve(e), matches) {
 			found = append(found, e)
 		}
 	}
-	renamed := p.renamings(named)
+	for _, lookup := range p.Lookups() {
+		consider(lookup.Node)
+	}
+	if len(p.Captures) == 0 && !p.MayMention(lastNames...) {
+		return found
+	}
+	lastNames = slices.DeleteFunc(slices.Clone(lastNames), func(name string) bool { return !p.MayMention(name) })
+	renamed := p.renamings(lastNames)
 	mayName := func(name ast.Identifier) bool {
 		// A private name may be the mangled form of any other.
-		return named(string(name)) || len(renamed) > 0 && (renamed[name] || strings.HasPrefix(string(name), "__"))
+		return slices.Contains(lastNames, string(name)) || len(renamed) > 0 && (renamed[name] || strings.HasPrefix(string(name), "__"))
 	}
 	for _, name := range p.Reads {
 		if mayName(name.Id) {
@@ -104,18 +111,15 @@ func (p *Pass) mentionsOf(named func(string) bool, matches func(sema.Value) bool
 			consider(attribute)
 		}
 	}
-	for _, lookup := range p.Lookups() {
-		consider(lookup.Node)
-	}
 	return found
 }
 
-func (p *Pass) renamings(named func(string) bool) map[ast.Identifier]bool {
+func (p *Pass) renamings(lastNames []string) map[ast.Identifier]bool {
 	renamed := map[ast.Identifier]bool{}
 	for _, statement := range p.Imports {
 		if from, ok := statement.(*ast.ImportFrom); ok {
 			for _, alias := range from.Names {
-				if alias.AsName != "" && named(string(alias.Name)) {
+				if alias.AsName != "" && slices.Contains(lastNames, string(alias.Name)) {
 					renamed[alias.AsName] = true
 				}
 			}
@@ -129,10 +133,27 @@ func (p *Pass) renamings(named func(string) bool) map[ast.Identifier]bool {
 
 // settingsOf lists the assignments to an attribute of one of these names.
 func (p *Pass) settingsOf(names ...string) []setting {
+	if !p.MayMention(names...) {
+		return nil
+	}
 	var found []setting
 	for _, assignment := range p.Assignments {
 		if target, ok := assignment.Target.(*ast.Attribute); ok && slices.Contains(names, string(target.Attr)) {
 			found = append(found, setting{target, assignment.Value})
+		}
+	}
+	return found
+}
+
+// methodCalls lists the calls written with one of these names after a dot.
+func (p *Pass) methodCalls(names ...string) []*ast.Call {
+	if !p.MayMention(names...) {
+		return nil
+	}
+	var found []*ast.Call
+	for _, call := range p.Calls {
+		if method, ok := call.Func.(*ast.Attribute); ok && slices.Contains(names, string(method.Attr)) {
+			found = append(found, call)
 		}
 	}
 	return found

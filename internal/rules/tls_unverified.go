@@ -63,8 +63,8 @@ func checkTLSUnverified(p *Pass) {
 			p.report(p.Statement(set.target), "TLS verification turned off by %s = False", set.target.Attr)
 		}
 	}
-	named := func(name string) bool { return name == "CERT_NONE" || name == "_create_unverified_context" }
-	for _, e := range p.mentionsOf(named, func(v sema.Value) bool { return v.Kind == sema.External && unverifiedNames.Has(v.Name) }) {
+	lastNames := []string{"CERT_NONE", "_create_unverified_context"}
+	for _, e := range p.mentionsOf(lastNames, func(v sema.Value) bool { return v.Kind == sema.External && unverifiedNames.Has(v.Name) }) {
 		if path, _ := p.Resolve(e).In(unverifiedNames); !isNode[*ast.Compare](p.Parent(e)) {
 			p.report(e, "TLS verification turned off by %s", path)
 		}

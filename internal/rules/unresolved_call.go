@@ -28,11 +28,8 @@ var unresolvedCall = &Rule{
 }
 
 func checkUnresolvedCall(p *Pass) {
-	for _, call := range p.Calls {
-		method, ok := call.Func.(*ast.Attribute)
-		if !ok || method.Attr != "eval" && method.Attr != "exec" && method.Attr != "system" && method.Attr != "spawn" {
-			continue
-		}
+	for _, call := range p.methodCalls("eval", "exec", "system", "spawn") {
+		method := call.Func.(*ast.Attribute)
 		callees := p.Resolve(method)
 		identified := forbiddenAmong(callees) != "" || callees.Has(sema.Function) ||
 			!slices.ContainsFunc(callees, func(v sema.Value) bool { return isUnresolved(v) || !v.IsNamed() })

@@ -188,6 +188,7 @@ func (c *collector) importNames(n *ast.ImportFrom, id int32) {
 			c.addStar(starImport{module: FromModule(n), clock: c.now.clock, certain: c.region == wholeModule})
 			continue
 		}
+		c.words.add(string(alias.Name))
 		c.bind(BoundName(alias), alias, c.newSource(source{kind: fromAttribute, of: module, name: string(alias.Name)}))
 	}
 }

@@ -66,6 +66,7 @@ func (c *collector) visit(node ast.Ast, parent int32) {
 	case *ast.Str, *ast.Num, *ast.NameConstant:
 	case *ast.Name:
 		c.Reads = append(c.Reads, n)
+		c.words.add(string(n.Id))
 	case *ast.Subscript:
 		c.Subscripts = append(c.Subscripts, n)
 		c.children(n, id)
@@ -74,6 +75,7 @@ func (c *collector) visit(node ast.Ast, parent int32) {
 		c.children(n, id)
 	case *ast.Attribute:
 		c.Attributes = append(c.Attributes, n)
+		c.words.add(string(n.Attr))
 		c.visit(n.Value, id)
 	case *ast.Call:
 		c.children(n, id)

@@ -54,6 +54,8 @@ type Module struct {
 	firstRuns     []int32
 	hasFields     bool
 
+	words *wordFilter
+
 	solver
 	paths    map[string]string
 	callees  map[string]int
@@ -84,7 +86,7 @@ type memory struct {
 }
 
 var modules = sync.Pool{New: func() any {
-	return &Module{opened: map[ast.Ast]*Scope{}, callees: map[string]int{}, paths: map[string]string{}}
+	return &Module{words: new(wordFilter), opened: map[ast.Ast]*Scope{}, callees: map[string]int{}, paths: map[string]string{}}
 }}
 
 // Analyze gathers the scopes and bindings of a file.
@@ -108,6 +110,7 @@ func (m *Module) Release() {
 	m.memory.bindings.Reset()
 	m.memory.sources.Reset()
 	m.memory.values.Reset()
+	clear(m.words[:])
 	clear(m.opened)
 	clear(m.callees)
 	clear(m.paths)
@@ -116,7 +119,7 @@ func (m *Module) Release() {
 		Subscripts: m.Subscripts[:0], Dicts: m.Dicts[:0], ClassPatterns: m.ClassPatterns[:0], Reads: m.Reads[:0],
 		Assignments: m.Assignments[:0], Captures: m.Captures[:0], Loops: m.Loops[:0],
 		Imports: m.Imports[:0], facts: m.facts[:0], scopes: m.scopes[:0], opened: m.opened, regions: m.regions[:0],
-		statementEnds: m.statementEnds[:0], callees: m.callees, paths: m.paths,
+		statementEnds: m.statementEnds[:0], callees: m.callees, paths: m.paths, words: m.words,
 		byCallee: m.byCallee[:0], memory: m.memory,
 		solver: solver{queue: m.queue[:0], results: m.results[:0], merged: m.merged, gathered: m.gathered},
 	}
