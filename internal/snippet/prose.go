@@ -136,11 +136,14 @@ func (w *walk) skip(l line) {
 	}
 }
 
-// afterLeadIn gives what follows a list marker or the first colon, or what backticks around the whole line hold.
+// afterLeadIn gives what follows a list marker or the first colon, or what backticks or bold marks around the whole line hold.
 func afterLeadIn(l line) line {
 	text := strings.TrimRight(l.text, " \t")
 	if inner := strings.Trim(text, "`"); text[0] == '`' && text[len(text)-1] == '`' && inner != "" {
 		return l.suffix(strings.TrimLeft(l.text, "`")).upTo(len(inner)).trimmed()
+	}
+	if inner := strings.Trim(text, "*"); strings.HasPrefix(text, "**") && inner != "" && !strings.Contains(inner, "**") {
+		return l.suffix(strings.TrimLeft(l.text, "*")).upTo(len(inner)).trimmed()
 	}
 	if item := afterListMarker(l.text); len(item) < len(l.text) {
 		if found := shapeOf(item); found.couldBePython() && !found.colon {

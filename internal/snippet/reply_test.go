@@ -103,6 +103,7 @@ func TestCodeCannotHide(t *testing.T) {
 		"suite on one line":       block + "try: eval\nfinally: eval(x)",
 		"after a bold label":      block + "**Run this:** eval(x)",
 		"in a list item":          block + "- eval(x).strip()",
+		"in bold":                 block + "**eval(x)**",
 		"think in a fence":        "´´´python\n# <think>\neval(x)\n# </think>\n´´´",
 		"think in a string":       "The code:\ns = '''\n<think>\n'''\neval(x)\nt = '</think>'",
 		"think in a sentence":     "I use <think> tags.\neval(x)\n</think>\n" + block,

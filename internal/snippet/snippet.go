@@ -128,6 +128,9 @@ func readProgram(text string) *Snippet {
 		r.form = formFragment
 		r.keep(b)
 	} else {
+		if startsWithProse(text) && strings.Contains(text, "```") {
+			s.Err.Message += "; a .py file is read as one program, so for a reply pass --input markdown"
+		}
 		return s
 	}
 	frontend.Release(s.File)
