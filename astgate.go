@@ -25,6 +25,8 @@ type Source struct {
 	ID string
 	// Path, if the text has one, tells a .py file from a reply and places it in a layer. It is never opened.
 	Path string
+	// Pasted says that Path is only where the code is meant to go, so the text may be a reply whatever Path ends in.
+	Pasted bool
 	// Text is the text, or with Raw the bytes of a file.
 	Text string
 	// Raw says that Text is yet to be decoded, by its byte order mark or coding line.

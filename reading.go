@@ -33,7 +33,7 @@ func (c *Checker) read(source Source, skeleton bool) *reading {
 		r.err = &Error{Message: fmt.Sprintf("the text is larger than the limit of %d bytes; --max-size raises it", c.maxSize)}
 		return r
 	}
-	r.snippet = snippet.Read(source.Text, snippet.Options{Input: string(source.Input), Path: source.Path, Raw: source.Raw})
+	r.snippet = snippet.Read(source.Text, snippet.Options{Input: string(source.Input), Path: source.Path, Pasted: source.Pasted, Raw: source.Raw})
 	if err := r.snippet.Err; err != nil {
 		r.err = &Error{Message: err.Message, Cell: err.Cell, Line: err.Line, Column: err.Column, CutOff: err.CutOff}
 	}

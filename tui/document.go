@@ -47,7 +47,7 @@ func newDocument(j job) *document {
 	if j.text.err != nil {
 		doc.Result = j.text.failure()
 	} else {
-		doc.Inspection = j.judge.checker.Inspect(j.text.source())
+		doc.Inspection = j.judge.checker.Inspect(j.text.Source)
 	}
 	shown := doc.Cells
 	if len(shown) == 0 && j.text.Text != "" {

@@ -11,7 +11,6 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/astgate/astgate"
-	finder "github.com/astgate/astgate/internal/snippet"
 	"github.com/astgate/astgate/internal/waiver"
 )
 
@@ -57,23 +56,6 @@ func (j *judge) loopLimit() int { return cmp.Or(j.policy.MaxLoopDepth, 3) }
 type text struct {
 	astgate.Source
 	err error
-	// placed says that Path is where the code is meant to go, not where the text came from.
-	placed bool
-}
-
-// source keeps a reply a reply when it is placed at a .py path, which would have it read as a program.
-func (t *text) source() astgate.Source {
-	source := t.Source
-	if t.placed && t.Path != "" && cmp.Or(t.Input, astgate.InputAuto) == astgate.InputAuto {
-		switch form := astgate.Input(finder.Read(t.Text, finder.Options{Raw: t.Raw}).Form); form {
-		case astgate.InputPython, "json":
-		case astgate.InputNotebook:
-			source.Input = form
-		default:
-			source.Input = astgate.InputMarkdown // This also finds code with no fence.
-		}
-	}
-	return source
 }
 
 func (t *text) failure() astgate.Result {
@@ -116,7 +98,7 @@ func (j job) check() summary {
 	if j.text.err != nil {
 		return j.summarize(j.text.failure())
 	}
-	result := j.judge.checker.Check(j.text.source())
+	result := j.judge.checker.Check(j.text.Source)
 	j.judge.waivers.Apply(j.text.Path, &result, j.judge.policy.Strict)
 	return j.summarize(result)
 }

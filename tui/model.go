@@ -210,8 +210,8 @@ func (m *model) open(s *snippet) {
 
 func (m *model) pasted(kind, content string) *text {
 	m.pastes++
-	source := astgate.Source{ID: fmt.Sprintf("%s %d", kind, m.pastes), Path: m.options.Paste.Path, Input: m.options.Paste.Input, Text: content}
-	return &text{Source: source, placed: true}
+	source := astgate.Source{ID: fmt.Sprintf("%s %d", kind, m.pastes), Path: m.options.Paste.Path, Pasted: true, Input: m.options.Paste.Input, Text: content}
+	return &text{Source: source}
 }
 
 // paste goes into the editor, or into a field if it is one line. Any other is a new snippet.

@@ -34,7 +34,8 @@ func (m *model) revise(what string, change func(*astgate.Source)) {
 		m.queue.point(m.current)
 	}
 	revised := m.current
-	revised.text, m.swept = &text{Source: source, placed: before.placed || source.Path != before.Path}, 0
+	source.Pasted = source.Pasted || source.Path != before.Path
+	revised.text, m.swept = &text{Source: source}, 0
 	revised.unsaved = wasUnsaved || revised.copied && source.Text != before.Text
 	if what == "" {
 		return

@@ -147,7 +147,9 @@ func (b *Batch) named(path string, yield func(item) bool) bool {
 		return yield(it)
 	}
 	if path == StdinPath {
-		return b.stream(b.file(path, b.options.StdinName), b.options.Stdin, whole)
+		it := b.file(path, b.options.StdinName)
+		it.Pasted = true
+		return b.stream(it, b.options.Stdin, whole)
 	}
 	info, err := os.Stat(path)
 	switch {

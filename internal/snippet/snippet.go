@@ -38,6 +38,8 @@ type Options struct {
 	Input string
 	// Path is looked at for its extension only.
 	Path string
+	// Pasted says that a text with a .py Path may still be in any other form.
+	Pasted bool
 	// Raw says that the text is the bytes of a file, yet to be decoded.
 	Raw bool
 }
@@ -91,6 +93,8 @@ func Read(text string, options Options) *Snippet {
 		s = readMarkdown(decoded)
 	case options.Input == "notebook" || extension == ".ipynb":
 		s = readNotebook(decoded)
+	case (extension == ".py" || extension == ".pyi") && options.Pasted:
+		s = readPasted(decoded)
 	case extension == ".py" || extension == ".pyi":
 		s = readProgram(decoded)
 	default:
@@ -135,6 +139,15 @@ func readProgram(text string) *Snippet {
 	}
 	frontend.Release(s.File)
 	return r.finish()
+}
+
+// readPasted reads text that is meant for a .py file: any form will do, and so will a program that does nothing.
+func readPasted(text string) *Snippet {
+	s := readAny(text, true)
+	if s.File == nil && s.Form != formJSON && frontend.Valid(text) == nil {
+		return readPython(text)
+	}
+	return s
 }
 
 // readAny tries JSON, then Python, then the forms that hold Python among other things.
