@@ -26,6 +26,9 @@ func outcomeOf(truth bool) outcome {
 	return falsy
 }
 
+// costOfParameter is the fuel for binding one, which takes memory as well as time.
+const costOfParameter = 16
+
 func (b *builder) call(n *ast.Call) *Value {
 	inputs := make([]*Value, 1, 1+len(n.Args)+len(n.Keywords))
 	inputs[0] = b.eval(n.Func)
@@ -53,6 +56,9 @@ func (b *builder) call(n *ast.Call) *Value {
 	found := b.callees(n)
 	var results []*Value
 	for _, f := range found.functions {
+		if b.fuel -= len(f.parameters) * (costOfParameter + len(n.Keywords)); b.GaveUp() {
+			break
+		}
 		if entry := b.enter(n, f, found); !found.constructs {
 			result := b.value(Returned, n, entry)
 			result.link = b.links.New()
@@ -82,7 +88,6 @@ func isModule(v sema.Value) bool {
 // enter binds a call's arguments to a function's parameters.
 func (b *builder) enter(site *ast.Call, f *function, found callees) *Value {
 	given := make([][]*Value, len(f.parameters))
-	b.fuel -= len(f.parameters) * (1 + len(found.call.Keywords))
 	next := 0
 	if takesSelf(f, found) {
 		if next = 1; found.receiver != nil && !found.constructs {

@@ -68,8 +68,8 @@ func (b *builder) shortCircuit(n *ast.BoolOp, yes, no *label) *Value {
 	return b.either(append(values, b.test(n.Values[last], yes, no))...)
 }
 
-// mostIndirect bounds how far a test is followed back through variables that hold its answer.
-const mostIndirect = 4
+// These bound how far a test is followed back through variables that hold its answer, and how much of it is read.
+const mostIndirect, mostOperands = 4, 16
 
 // assume notes what follows from an expression, already evaluated, being true or false.
 func (b *builder) assume(e ast.Expr, truth bool, reach int) {
@@ -89,7 +89,7 @@ func (b *builder) assume(e ast.Expr, truth bool, reach int) {
 		}
 	case *ast.BoolOp:
 		if truth == (n.Op == ast.And) && !b.GaveUp() {
-			for _, operand := range n.Values {
+			for _, operand := range n.Values[:min(len(n.Values), mostOperands)] {
 				b.assume(operand, truth, reach)
 			}
 		}

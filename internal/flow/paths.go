@@ -64,6 +64,11 @@ func (b *builder) forgetParts(s *slot) {
 		b.set(part, nil)
 		b.forgetParts(part)
 	}
+	// The slots are kept, for the paths on which they still hold something, until there are too many to visit each time.
+	const mostKept = 64
+	if len(s.partList) > mostKept {
+		s.parts, s.partList = nil, nil
+	}
 }
 
 func (b *builder) label() *label { return &label{base: len(b.trail), seen: len(b.log)} }

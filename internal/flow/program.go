@@ -24,6 +24,7 @@ import (
 const (
 	baseFuel    = 1 << 22
 	fuelPerNode = 400
+	fuelPerByte = 8
 	// Parts are told apart only within a smaller budget; past it a container counts as one value.
 	basePicks    = 1 << 14
 	picksPerNode = 2
@@ -68,7 +69,7 @@ type function struct {
 // New prepares to follow the values of a module. It does no work until it is asked.
 func New(module *sema.Module) *Program {
 	p, size := programs.Get().(*Program), module.File.Len()
-	p.module, p.fuel, p.pickBudget = module, baseFuel+fuelPerNode*size, basePicks+picksPerNode*size
+	p.module, p.fuel, p.pickBudget = module, baseFuel+fuelPerNode*size+fuelPerByte*len(module.File.Source), basePicks+picksPerNode*size
 	return p
 }
 

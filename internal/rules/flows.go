@@ -51,9 +51,11 @@ func (p *Pass) Release() {
 
 func (p *Pass) flow() *flow.Program { return p.dataFlow().program }
 
-// textsOf returns the strings that an expression may be. A plain constant needs no graph.
+// textsOf returns the strings that an expression may be. A short constant needs no graph.
 func (p *Pass) textsOf(e ast.Expr) []string {
-	if values := p.Resolve(e); len(values) == 1 && values[0].Kind == sema.Text && !strings.ContainsAny(values[0].Name, flow.Gap+flow.Number) {
+	const longest = 512
+	if values := p.Resolve(e); len(values) == 1 && values[0].Kind == sema.Text && len(values[0].Name) <= longest &&
+		!strings.ContainsAny(values[0].Name, flow.Gap+flow.Number) {
 		return []string{values[0].Name}
 	}
 	return p.flow().Texts(p.valueOf(e))

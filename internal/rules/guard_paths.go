@@ -36,7 +36,7 @@ func (p *Pass) isSettledName(name *flow.Value) bool {
 	if made := name.Identity(); made.Op == flow.Returned && made.Call() != nil && p.isGuard(made.Call()) {
 		return true
 	}
-	return !slices.ContainsFunc(p.flow().Texts(name), func(text string) bool { return strings.Contains(text, flow.Gap) })
+	return p.isConstant(name)
 }
 
 // testsOf takes the tests of a name, and of what it is directly made from.

@@ -50,8 +50,10 @@ func (p *Pass) mayFetchNone(call namedCall) bool {
 	switch call.name {
 	case "match", "search", "fullmatch":
 		return call.callee.Kind == sema.External && patternMatchers.Has(call.callee.Name)
-	case "fetchone", "one_or_none", "scalar_one_or_none", "find_one":
+	case "fetchone", "one_or_none", "scalar_one_or_none":
 		return true
+	case "find_one":
+		return p.importsAny("pymongo", "motor", "flask_pymongo")
 	case "first":
 		return len(call.Args) == 0 && receiverOf(call.Call) != nil && !isDataFrame(call)
 	}

@@ -45,9 +45,8 @@ var (
 // taint follows a model's output, with a solver for each hazard that is asked about.
 type taint struct {
 	*Pass
-	sources  map[*ast.Call]bool
-	solvers  [hazards]*flow.Solver[flow.Level]
-	constant *flow.Solver[flow.Level]
+	sources map[*ast.Call]bool
+	solvers [hazards]*flow.Solver[flow.Level]
 }
 
 func (p *Pass) taint() *taint {
@@ -237,8 +236,5 @@ func (t *taint) isFixedSet(tested *flow.Value) bool {
 	if comparison, ok := tested.Node.(*ast.Compare); ok && t.Resolve(comparison.Comparators[0]).Only(sema.Container) {
 		return true
 	}
-	if t.constant == nil {
-		t.constant = newConstancy(t.Pass, func(*flow.Value) bool { return false })
-	}
-	return t.constant.Fact(tested.In[1]) == constantText
+	return t.isConstant(tested.In[1])
 }

@@ -6,7 +6,11 @@ import "slices"
 
 // LooksLikeSQL reports whether text starts as a statement does.
 func LooksLikeSQL(text string) bool {
-	first := verb(lex(text, false).tokens)
+	l := &lexer{sql: text}
+	for l.at < len(text) && l.fault == nil && (len(l.tokens) == 0 || at(l.tokens, len(l.tokens)-1).is("(")) {
+		l.next()
+	}
+	first := verb(l.tokens)
 	return first.kind == word && (isQuery(first) || first.is("EXPLAIN") || first.is("SHOW") || first.is("DESCRIBE") || effectOf(first.text) != "")
 }
 
