@@ -120,6 +120,8 @@ func (b *builder) assumeComparison(n *ast.Compare, truth bool) {
 	case ast.In, ast.NotIn:
 		if holds {
 			b.learnOneOf(left, n, b.Each(b.evaluated(right)))
+		} else if isNone(left) {
+			b.assumeOfAll(right, true)
 		}
 	case ast.LtE:
 		if holds && is[*ast.Call](left) {
@@ -152,7 +154,7 @@ func (b *builder) assumeCall(call *ast.Call, truth bool) {
 		b.learnOfEach(method.Value, b.Each(b.evaluated(first)))
 	case isMethod:
 		b.learn(method.Value, Accepted, call, nil)
-	case first != nil && (name == "isinstance" || name == "hasattr" || name == "bool" || name == "callable"):
+	case first != nil && (name == "isinstance" || name == "hasattr" || name == "getattr" || name == "bool" || name == "callable"):
 		b.learn(first, Present, call, nil)
 	}
 }
