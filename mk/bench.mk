@@ -18,5 +18,5 @@ bench-ui:
 
 # Rewrites the profile that guides the compiler.
 profile:
-	ASTGATE_BENCH_FOLDER="$(LIBRARY)" $(GO) test -run '^$$' -bench Folder -benchtime 4s -trimpath \
+	ASTGATE_BENCH_FOLDER="$(LIBRARY)" $(GO) test -run '^$$' -bench Folder -benchtime 4s -trimpath -pgo off \
 		-o bin/profile.test -cpuprofile cmd/astgate/default.pgo .

@@ -47,7 +47,7 @@ func regularSize(r io.Reader) (size int64, regular bool) {
 	return info.Size(), true
 }
 
-func readRegular(path string, limit int) (string, error) {
+func readThroughFile(path string, limit int) (string, error) {
 	file, size, err := openRegular(path)
 	if err != nil {
 		return "", err

@@ -23,6 +23,7 @@ type Layer = layers.Spec
 
 // Codebase is the code around a snippet. It is safe for concurrent use.
 type Codebase struct {
+	members      memberMemo
 	library      *library.Library
 	architecture *layers.Map
 	// contract is nil unless the policy names one.

@@ -1,8 +1,11 @@
 package rules
 
 import (
+	"cmp"
+	"hash/maphash"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/go-python/gpython/ast"
 
@@ -18,7 +21,6 @@ type libraryUses struct {
 	notable []access
 	// imported holds each module that the program imports, as written and by its absolute name.
 	imported map[string]bool
-	members  map[memberKey]member
 	// searches counts the searches for a nearest name.
 	searches int
 }
@@ -39,9 +41,22 @@ type member struct {
 	home string
 }
 
+// memberMemo keeps the latest answer for each hash of a key, since a batch asks for the same few throughout.
+type memberMemo [1 << 11]atomic.Pointer[knownMember]
+
+type knownMember struct {
+	memberKey
+	member
+}
+
+var memoSeed = maphash.MakeSeed()
+
+func (m *memberMemo) slot(key memberKey) *atomic.Pointer[knownMember] {
+	return &m[(31*maphash.String(memoSeed, key.owner)+maphash.String(memoSeed, key.name))%uint64(len(m))]
+}
+
 func usesOfLibrary(p *Pass) *libraryUses {
-	const attributesPerMember = 8 // a guess that saves the map from growing
-	u := &libraryUses{Pass: p, imported: map[string]bool{}, members: make(map[memberKey]member, len(p.Attributes)/attributesPerMember)}
+	u := &libraryUses{Pass: p, imported: map[string]bool{}}
 	for _, use := range shared(p, importsOf) {
 		u.imported[use.module] = true
 		if module, ok := u.absolute(use.module); ok {
@@ -112,21 +127,28 @@ func (u *libraryUses) member(owner, name string) member {
 	if strings.IndexByte(owner, '(') >= 0 {
 		return member{Thing: library.Thing{Exists: true}}
 	}
-	key := memberKey{owner, name}
-	found, ok := u.members[key]
-	if !ok {
-		if owner == "" {
-			found.Thing, _ = u.Codebase.library.Import(name)
-		} else {
-			holder := u.at(owner)
-			if found.home = holder.Module; found.home == "" {
-				found.home = holder.home
-			}
-			found.Thing = u.Codebase.library.Member(holder.Thing, name)
-		}
-		u.members[key] = found
+	if strings.HasPrefix(owner, ".") {
+		return u.findMember(owner, name) // a relative path means another thing in each file
 	}
-	return found
+	key := memberKey{owner, name}
+	slot := u.Codebase.members.slot(key)
+	known := slot.Load()
+	if known == nil || known.memberKey != key {
+		// The copies keep the memo from holding on to a whole snippet.
+		key = memberKey{strings.Clone(owner), strings.Clone(name)}
+		known = &knownMember{key, u.findMember(key.owner, key.name)}
+		slot.Store(known)
+	}
+	return known.member
+}
+
+func (u *libraryUses) findMember(owner, name string) (found member) {
+	if owner == "" {
+		found.Thing, _ = u.Codebase.library.Import(name)
+		return found
+	}
+	holder := u.at(owner)
+	return member{u.Codebase.library.Member(holder.Thing, name), cmp.Or(holder.Module, holder.home)}
 }
 
 // at returns what an external path leads to.

@@ -2,6 +2,7 @@ package sema
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/go-python/gpython/ast"
 )
@@ -19,7 +20,7 @@ type callGroup struct {
 }
 
 // CallsTo lists, once each and in order, the calls that may reach a path in the table.
-// It costs a match for each distinct callee, not for each call.
+// Its cost does not grow with the number of calls that do not.
 func (m *Module) CallsTo(table Table) []Call {
 	if !m.grouped {
 		m.groupCalls()
@@ -29,12 +30,17 @@ func (m *Module) CallsTo(table Table) []Call {
 		path string
 	}
 	var matches []match
-	for _, group := range m.byCallee {
-		if table.Has(group.path) {
-			for _, call := range group.calls {
-				matches = append(matches, match{call, group.path})
+	for i, entry := range table {
+		for _, group := range m.candidates(entry) {
+			if table[i : i+1].Has(group.path) {
+				for _, call := range group.calls {
+					matches = append(matches, match{call, group.path})
+				}
 			}
 		}
+	}
+	if len(matches) == 0 {
+		return nil
 	}
 	slices.SortStableFunc(matches, func(a, b match) int { return int(a.call - b.call) })
 	var calls []Call
@@ -44,6 +50,23 @@ func (m *Module) CallsTo(table Table) []Call {
 		}
 	}
 	return calls
+}
+
+// candidates returns the groups that a table's entry may match.
+func (m *Module) candidates(entry string) []callGroup {
+	switch {
+	case entry[0] == '*':
+		return m.byCallee
+	case entry[len(entry)-1] == '*':
+		if m.MayMention(entry[:strings.LastIndexByte(entry, '.')+1]) {
+			return m.byCallee
+		}
+	case m.MayMention(entry):
+		if at, called := m.callees[entry]; called {
+			return m.byCallee[at : at+1]
+		}
+	}
+	return nil
 }
 
 func (m *Module) groupCalls() {
@@ -57,6 +80,8 @@ func (m *Module) groupCalls() {
 			if !known {
 				at = len(m.byCallee)
 				m.callees[callee.Name] = at
+				m.words.add(callee.Name)
+				m.words.add(callee.Name[:strings.LastIndexByte(callee.Name, '.')+1])
 				// Growing within capacity finds an earlier file's group, whose list is reused.
 				m.byCallee = slices.Grow(m.byCallee, 1)[:at+1]
 				m.byCallee[at] = callGroup{path: callee.Name, calls: m.byCallee[at].calls[:0]}

@@ -63,7 +63,7 @@ func (m *Module) externalAttribute(owner Value, name string) Value {
 	return owner
 }
 
-// path joins the parts of a path once for each file, since most are met many times.
+// path joins the parts of a path once, since most are met many times and in many files.
 func (m *Module) path(owner, separator, name string) string {
 	var buffer [2 * longestPath]byte
 	joined := append(append(append(buffer[:0], owner...), separator...), name...)

@@ -101,7 +101,7 @@ func Analyze(file *pyast.File) *Module {
 
 // Release hands the module's memory back for reuse. Nothing got from it but strings may be used afterwards.
 func (m *Module) Release() {
-	const largestKept = 1 << 18
+	const largestKept, mostPathsKept = 1 << 18, 1 << 11
 	if len(m.facts) > largestKept {
 		return
 	}
@@ -113,7 +113,9 @@ func (m *Module) Release() {
 	clear(m.words[:])
 	clear(m.opened)
 	clear(m.callees)
+	if len(m.paths) > mostPathsKept {
 	clear(m.paths)
+}
 	*m = Module{
 		Calls: m.Calls[:0], Attributes: m.Attributes[:0], Functions: m.Functions[:0], Classes: m.Classes[:0],
 		Subscripts: m.Subscripts[:0], Dicts: m.Dicts[:0], ClassPatterns: m.ClassPatterns[:0], Reads: m.Reads[:0],

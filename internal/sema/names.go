@@ -92,6 +92,9 @@ const mostReaching = 32
 // certain to have been made by then, which hides those before it.
 func (m *Module) reaching(v *Variable, u use) (Values, *Binding) {
 	bindings := v.Bindings
+	if len(bindings) == 1 && v.remote == nil && bindings[0].clock <= u.clock && u.clock <= m.regions[bindings[0].region].end {
+		return m.read(bindings[0].source), bindings[0] // the usual case: a parameter or an import
+	}
 	passed := sort.Search(len(bindings), func(i int) bool { return bindings[i].clock > u.clock })
 	var certain *Binding
 	first := passed
