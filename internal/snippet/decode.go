@@ -1,22 +1,19 @@
 package snippet
 
 import (
-	"encoding/binary"
 	"fmt"
 	"strings"
-	"unicode/utf16"
 	"unicode/utf8"
 
 	"github.com/astgate/astgate/frontend"
+	"github.com/astgate/astgate/internal/bom"
 	"github.com/astgate/astgate/internal/textpos"
 )
 
-const byteOrderMark = "\ufeff"
-
 // decode gives the text to read. After an error that is a best effort, so that findings are still listed.
 func decode(text string, options Options) (string, *Error) {
-	if order := utf16Order(text); order != nil {
-		decoded, err := decodeUTF16(text[2:], order)
+	if bom.IsUTF16(text) {
+		decoded, err := decodeUTF16(text)
 		if options.Input == "python" {
 			return decoded, &Error{Message: "the text is UTF-16, which Python does not read; save it as UTF-8", Line: 1, Column: 1}
 		}
@@ -26,12 +23,12 @@ func decode(text string, options Options) (string, *Error) {
 		return decoded, checkDecoded(decoded)
 	}
 	if !options.Raw {
-		text = strings.TrimPrefix(text, byteOrderMark)
+		text = strings.TrimPrefix(text, bom.Mark)
 		return repair(text), checkDecoded(text)
 	}
 	decoded, err := frontend.Decode(text)
 	if err != nil {
-		return repair(strings.TrimPrefix(text, byteOrderMark)), asError(err)
+		return repair(strings.TrimPrefix(text, bom.Mark)), asError(err)
 	}
 	return decoded, checkNulls(decoded)
 }
@@ -78,36 +75,12 @@ func checkNulls(text string) *Error {
 	return nil
 }
 
-func utf16Order(text string) binary.ByteOrder {
-	switch {
-	case strings.HasPrefix(text, "\xff\xfe"):
-		return binary.LittleEndian
-	case strings.HasPrefix(text, "\xfe\xff"):
-		return binary.BigEndian
+func decodeUTF16(raw string) (string, *Error) {
+	text := string(bom.Decode([]byte(raw)))
+	if offset := strings.IndexByte(text, bom.Damage); offset >= 0 {
+		return repair(text), errorAt(text, offset, "the text starts as UTF-16 but holds half a character; save it as UTF-8")
 	}
-	return nil
-}
-
-func decodeUTF16(raw string, order binary.ByteOrder) (string, *Error) {
-	data := []byte(raw)
-	var text strings.Builder
-	for ; len(data) >= 2; data = data[2:] {
-		r := rune(order.Uint16(data))
-		if utf16.IsSurrogate(r) {
-			if len(data) < 4 {
-				break
-			}
-			data = data[2:]
-			if r = utf16.DecodeRune(r, rune(order.Uint16(data))); r == utf8.RuneError {
-				break
-			}
-		}
-		text.WriteRune(r)
-	}
-	if len(data) > 0 {
-		return text.String(), errorAt(text.String(), text.Len(), "the text starts as UTF-16 but holds half a character; save it as UTF-8")
-	}
-	return text.String(), nil
+	return text, nil
 }
 
 func errorAt(text string, offset int, message string) *Error {
