@@ -1,16 +1,16 @@
 package batch
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/astgate/astgate/internal/safefile"
 )
 
 // OutDir writes one file for each snippet. It is not safe for concurrent use.
@@ -64,22 +64,8 @@ func isDeviceName(name string) bool {
 		len(stem) == 4 && (stem[:3] == "com" || stem[:3] == "lpt") && '0' <= stem[3] && stem[3] <= '9'
 }
 
-// Write replaces a claimed file at one stroke. A link in its place is replaced, not followed.
-func (o *OutDir) Write(path string, content []byte) error {
-	draftPath := filepath.Join(o.dir, fmt.Sprintf(".%x.tmp", rand.Uint64()))
-	draft, err := os.OpenFile(draftPath, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err == nil {
-		_, writeErr := draft.Write(content)
-		if err = cmp.Or(writeErr, draft.Close()); err == nil {
-			err = os.Rename(draftPath, path)
-		}
-	}
-	if err != nil {
-		os.Remove(draftPath)
-		return fmt.Errorf("cannot write %s: %w", path, cmp.Or(errors.Unwrap(err), err))
-	}
-	return nil
-}
+// Write replaces a claimed file at one stroke.
+func (o *OutDir) Write(path string, content []byte) error { return safefile.Put(path, content) }
 
 // Withdraw removes what an earlier run left under a claimed path, lest it pass for this run's.
 func (o *OutDir) Withdraw(path string) error {

@@ -59,10 +59,7 @@ func Resolve(path string) string {
 
 // cannotWrite names the user's file rather than the lock or the draft beside it.
 func cannotWrite(path string, err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
-	}
-	return fmt.Errorf("cannot write %s: %w", path, err)
+	return fmt.Errorf("cannot write %s: %w", path, cmp.Or(errors.Unwrap(err), err))
 }
 
 // lock holds a file of its own, since the file it guards is replaced. The holder removes it, so a
@@ -101,17 +98,40 @@ func replace(path string, content []byte) error {
 	if statErr == nil && info.Mode().Perm()&0o222 == 0 {
 		return errors.New("it is read-only") // A rename would get round that.
 	}
-	draft, err := os.OpenFile(fmt.Sprintf("%s.%x.tmp", path, rand.Uint64()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	return viaDraft(path, func(draft *os.File) (err error) {
+		if statErr == nil {
+			err = draft.Chmod(info.Mode().Perm())
+		}
+		_, writeErr := draft.Write(content)
+		return cmp.Or(err, writeErr, draft.Sync())
+	})
+}
+
+// Put writes a file that can be made again, such as an exported tree, so it takes no lock and does
+// not wait for the disk. A link in the file's place is replaced, not followed.
+func Put(path string, content []byte) error {
+	err := viaDraft(path, func(draft *os.File) error {
+		_, err := draft.Write(content)
+		return err
+	})
+	if err != nil {
+		return cannotWrite(path, err)
+	}
+	return nil
+}
+
+// viaDraft fills a new file beside path, and only then renames it.
+func viaDraft(path string, fill func(draft *os.File) error) error {
+	name := filepath.Join(filepath.Dir(path), fmt.Sprintf(".%x.tmp", rand.Uint64()))
+	draft, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return err
 	}
-	defer os.Remove(draft.Name())
-	if statErr == nil {
-		err = draft.Chmod(info.Mode().Perm())
+	if err = cmp.Or(fill(draft), draft.Close()); err == nil {
+		err = robustio.Rename(name, path)
 	}
-	_, writeErr := draft.Write(content)
-	if err := cmp.Or(err, writeErr, draft.Sync(), draft.Close()); err != nil {
-		return err
+	if err != nil {
+		os.Remove(name)
 	}
-	return robustio.Rename(draft.Name(), path)
+	return err
 }
