@@ -155,8 +155,8 @@ func TestADamagedFileIsReportedAndKept(t *testing.T) {
 }
 
 func TestVersion1StillOpensAndMatches(t *testing.T) {
-	set, err := Load("testdata/formats/v1.json")
+	set, err := Load("../../testdata/formats/waivers-v1.json")
 	require.NoError(t, err)
-	assert.Equal(t, astgate.Valid, verdict(set, "testdata/formats/src/calc.py", "eval(formula)"))
+	assert.Equal(t, astgate.Valid, verdict(set, "../../testdata/formats/src/calc.py", "eval(formula)"))
 	assert.Equal(t, astgate.Valid, verdict(set, "", "eval('1 + 1')"))
 }
