@@ -9,6 +9,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"github.com/astgate/astgate/internal/termtext"
 	"github.com/astgate/astgate/validator"
 )
 
@@ -144,7 +145,7 @@ func (m *model) showJSON() tea.Cmd {
 	}
 	var rows []line
 	if budget < 0 {
-		rows = append(rows, say(inkWarning.plain(), " The first "+count(shownNodes, "node")+" only: y, then n, copies all of it."))
+		rows = append(rows, say(inkWarning.plain(), " The first "+termtext.Plural(shownNodes, "node")+" only: y, then n, copies all of it."))
 	}
 	for text := range strings.SplitSeq(" "+pretty.String(), "\n") {
 		if name, value, isPair := strings.Cut(text, `": `); isPair {

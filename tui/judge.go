@@ -11,6 +11,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/astgate/astgate"
+	"github.com/astgate/astgate/internal/limit"
 	"github.com/astgate/astgate/internal/waiver"
 )
 
@@ -50,7 +51,7 @@ func (j *judge) with(d decisions) (*judge, error) {
 	return next, err
 }
 
-func (j *judge) loopLimit() int { return cmp.Or(j.policy.MaxLoopDepth, 3) }
+func (j *judge) loopLimit() int { return cmp.Or(j.policy.MaxLoopDepth, limit.DefaultLoopDepth) }
 
 // text is what is checked: a source, or the reason that it could not be had. It never changes.
 type text struct {

@@ -2,7 +2,6 @@ package tui
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -127,13 +126,6 @@ func shorten(text string, limit int) string {
 		limit--
 	}
 	return text[:limit] + "…"
-}
-
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return strconv.Itoa(n) + " " + noun
 }
 
 // lowered is text in lower case, with every offset unchanged.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/astgate/astgate"
+	"github.com/astgate/astgate/internal/termtext"
 )
 
 // queue is the list of snippets, worst first.
@@ -73,7 +74,7 @@ func (s *snippet) matches(word string) bool {
 		return s.summary.verdict == verdict
 	}
 	has := func(text string) bool { return strings.Contains(lowered(shorten(text, longestPiece)), word) }
-	return has(s.name()) || has(s.summary.headline) || slices.ContainsFunc(s.summary.rules, has)
+	return strings.HasPrefix(string(s.summary.verdict), word) || has(s.name()) || has(s.summary.headline) || slices.ContainsFunc(s.summary.rules, has)
 }
 
 func (q *queue) selected() *snippet {
@@ -125,7 +126,7 @@ func (q *queue) counts() line {
 }
 
 func (q *queue) draw(width, height int) []line {
-	frame := box{title: "Queue", focused: true, note: say(inkMuted.plain(), count(len(q.order), "snippet")+", worst first")}
+	frame := box{title: "Queue", focused: true, note: say(inkMuted.plain(), termtext.Plural(len(q.order), "snippet")+", worst first")}
 	if q.filter != "" {
 		frame.note = say(inkWarning.plain(), fmt.Sprintf("%d of %d match %s", len(q.rows), len(q.order), q.filter))
 	}

@@ -99,4 +99,11 @@ func TestQueue(t *testing.T) {
 	d.keys("a esc").shows("2 valid", "Nothing matches")
 	d.keys("esc g enter ]").shows("eval(a)").keys("]").shows("x = = 1")
 	d.keys("esc /").write("valid").shows("2 of 4").keys("esc").shows("broken")
+	d.keys("/").write("inv").shows("2 of 4")
+}
+
+func TestTheWelcomeKeepsItsKeysBehindADialog(t *testing.T) {
+	d := start(t, Options{}).resize(80, 40)
+	d.run(d.fail(assert.AnError))
+	d.shows(assert.AnError.Error()[:20], "try an example")
 }

@@ -11,7 +11,9 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"github.com/astgate/astgate/internal/limit"
 	"github.com/astgate/astgate/internal/policyedit"
+	"github.com/astgate/astgate/internal/termtext"
 	"github.com/astgate/astgate/internal/waiver"
 	"github.com/astgate/astgate/validator"
 )
@@ -89,20 +91,20 @@ func (m *model) askLoopLimit() tea.Cmd {
 	now := m.judge.loopLimit()
 	suggestion := now
 	if m.onLoop() && m.review.node != none {
-		suggestion = min(int(m.review.doc.whole[m.review.node].loopDepth), 100)
+		suggestion = min(int(m.review.doc.whole[m.review.node].loopDepth), limit.DeepestLoops)
 	}
 	return m.ask(&field{
-		title: "Loop limit", help: fmt.Sprintf("How deep loops may nest, from 1 to 100. It is %d now.", now),
+		title: "Loop limit", help: fmt.Sprintf("How deep loops may nest, from 1 to %d. It is %d now.", limit.DeepestLoops, now),
 		submit: func(text string) error {
-			limit, err := strconv.Atoi(strings.TrimSpace(text))
-			if err != nil || limit < 1 || limit > 100 {
-				return errors.New("give a whole number from 1 to 100")
+			depth, err := strconv.Atoi(strings.TrimSpace(text))
+			if err != nil || depth < 1 || depth > limit.DeepestLoops {
+				return fmt.Errorf("give a whole number from 1 to %d", limit.DeepestLoops)
 			}
-			if limit == now {
+			if depth == now {
 				return nil
 			}
-			return m.decide(fmt.Sprintf("Set the loop limit to %d", limit), func(d *decisions) {
-				if d.loopLimit = limit; limit == m.saved.loopLimit() {
+			return m.decide(fmt.Sprintf("Set the loop limit to %d", depth), func(d *decisions) {
+				if d.loopLimit = depth; depth == m.saved.loopLimit() {
 					d.loopLimit = 0
 				}
 			})
@@ -156,7 +158,7 @@ func shortPath(path string) string {
 }
 
 func (m *model) unsavedWaivers() string {
-	return count(len(m.unsaved.waivers), "waiver") + " to " + shortPath(m.waiverFile())
+	return termtext.Plural(len(m.unsaved.waivers), "waiver") + " to " + shortPath(m.waiverFile())
 }
 
 func (m *model) unsavedPolicy() string {

@@ -9,6 +9,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/astgate/astgate"
+	"github.com/astgate/astgate/internal/termtext"
 )
 
 // The widths from which the panes stand in three columns and in two, and the least body that can
@@ -134,8 +135,8 @@ func (s *summary) counts() line {
 	if s.verdict == astgate.Unreadable {
 		t.note(1, inkWarning, "not fully read")
 	}
-	t.note(s.errors, inkError, count(s.errors, "error"))
-	t.note(s.warnings, inkWarning, count(s.warnings, "warning"))
+	t.note(s.errors, inkError, termtext.Plural(s.errors, "error"))
+	t.note(s.warnings, inkWarning, termtext.Plural(s.warnings, "warning"))
 	t.note(s.waived, inkValid, fmt.Sprintf("%d waived", s.waived))
 	return t.line
 }
@@ -212,8 +213,8 @@ func (m *model) welcome(height int) []line {
 	rows = append(rows, hang(nil, inkPlain.strong(), "Paste a model's reply, or just its code.", width)...)
 	rows = append(rows, hang(nil, style{}, "Use your terminal's paste: Ctrl+Shift+V, ⌘V or a middle click. It is checked at once, and never run.", width)...)
 	rows = append(rows, nil)
-	for _, b := range m.active() {
-		if b.offered() {
+	for i := range m.bindings {
+		if b := &m.bindings[i]; b.scope&scopeWelcome != 0 && b.offered() {
 			rows = append(rows, b.helpRow(6))
 		}
 	}

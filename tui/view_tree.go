@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/astgate/astgate/internal/termtext"
 	"github.com/astgate/astgate/validator"
 )
 
@@ -65,7 +66,7 @@ func (r *review) treePane(width, height int) []line {
 	case r.doc.Error != nil:
 		frame.note = say(inkWarning.plain(), "incomplete")
 	default:
-		frame.note = say(inkMuted.plain(), count(len(tree.rows), "node"))
+		frame.note = say(inkMuted.plain(), termtext.Plural(len(tree.rows), "node"))
 	}
 	// A deep tree is indented less. If that is not enough, its outermost levels scroll out to the left.
 	indent := guides{cells: 2, levels: max(width-24, 4)}
@@ -153,7 +154,7 @@ func (f *folding) remark(i, room int) line {
 	case row.grade != gradeNone:
 		remark = say(row.grade.ink().plain(), row.grade.word()+" ")
 	case f.folded[i]:
-		remark = say(inkMuted.plain(), "+"+count(int(row.end)-i-1, "node")+" ")
+		remark = say(inkMuted.plain(), "+"+termtext.Plural(int(row.end)-i-1, "node")+" ")
 	}
 	if remark.width() >= room {
 		return nil

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/astgate/astgate/internal/allowlist"
+	"github.com/astgate/astgate/internal/limit"
 	"github.com/astgate/astgate/internal/rules"
 	"github.com/astgate/astgate/validator"
 )
@@ -28,8 +29,8 @@ func (w *Writer) constraints(path string) []string {
 	state(validator.RuleImportAllowlist, mayImport(slices.Concat(allowed, policy.ExtendAllowedImports)))
 	forbidden := append([]string{"eval", "exec", "os.system", "any spawn function"}, policy.ExtendForbiddenCalls...)
 	state(validator.RuleForbiddenCall, "Do not call any of these, under any name: "+strings.Join(forbidden, ", ")+".")
-	state(validator.RuleLoopDepth,
-		fmt.Sprintf("Nest loops at most %d deep. Each `for` of a comprehension counts as a loop.", cmp.Or(policy.MaxLoopDepth, 3)))
+	depth := cmp.Or(policy.MaxLoopDepth, limit.DefaultLoopDepth)
+	state(validator.RuleLoopDepth, fmt.Sprintf("Nest loops at most %d deep. Each `for` of a comprehension counts as a loop.", depth))
 	if len(policy.AllowedHosts) > 0 {
 		state("network-call", "Make network calls only to: "+strings.Join(policy.AllowedHosts, ", ")+".")
 	} else if policy.AllowedHosts != nil {

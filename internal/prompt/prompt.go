@@ -16,9 +16,6 @@ import (
 	"github.com/astgate/astgate/internal/textpos"
 )
 
-// quoteWidth bounds a quoted line, in code points.
-const quoteWidth = 160
-
 // Writer writes repair prompts for one policy. It is safe for concurrent use.
 type Writer struct {
 	policy   astgate.Policy
@@ -114,7 +111,9 @@ func (p *page) problem(cell, line, column int, message string) {
 		return
 	}
 	p.line("%d. At %s: %s", p.problems, place(cell, line), termtext.Escape(message))
-	p.detail("Code", p.quote(cell, line, column))
+	if index := p.cells[cell]; index != nil {
+		p.detail("Code", strings.TrimSpace(termtext.Quote(index, line, column, column).Text))
+	}
 }
 
 func (p *page) detail(label, text string) {
@@ -145,29 +144,15 @@ func (p *page) finding(finding *astgate.Finding) {
 		p.detail("Flow", place(step.Cell, step.Line)+": "+step.Note)
 	}
 	p.detail("Risk", finding.Impact)
-	p.detail("Fix", finding.Fix)
+	p.detail("Fix", forAuthor(finding.Fix))
 }
 
-// quote gives a line, or of a long one the part from the column on.
-func (p *page) quote(cell, line, column int) string {
-	index := p.cells[cell]
-	if index == nil {
-		return ""
+// forAuthor drops the alternative of loosening the policy by a flag, which a model does not have.
+func forAuthor(fix string) string {
+	if at := strings.LastIndex(fix, ", or "); at >= 0 && strings.Contains(fix[at:], " --") {
+		return fix[:at] + "."
 	}
-	text := index.Line(line)
-	lineStart := index.Offset(line, 1)
-	if index.Offset(line, 1+quoteWidth) == lineStart+len(text) {
-		return strings.TrimSpace(text)
-	}
-	start, end := index.Offset(line, column)-lineStart, index.Offset(line, column+quoteWidth)-lineStart
-	quoted := text[start:end]
-	if start > 0 {
-		quoted = "…" + quoted
-	}
-	if end < len(text) {
-		quoted += "…"
-	}
-	return quoted
+	return fix
 }
 
 // fenced writes code in a fence that nothing in the code can close.
@@ -179,7 +164,7 @@ func (p *page) fenced(code string) {
 	p.line("%spython", fence)
 	index := textpos.New(strings.TrimSpace(code))
 	for line := range index.Lines() {
-		p.line("%s", termtext.Escape(strings.ReplaceAll(index.Line(line+1), "\t", "    ")))
+		p.line("%s", termtext.Code(index.Line(line+1)))
 	}
 	p.line("%s", fence)
 }

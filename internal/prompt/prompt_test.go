@@ -78,10 +78,10 @@ func TestOnlyConstraintsInForceAreStated(t *testing.T) {
 	assert.NotContains(t, repair(t, astgate.Policy{Ignore: []string{"import-allowlist"}}, source), "Import")
 }
 
-func TestALongLineIsQuotedFromTheFinding(t *testing.T) {
+func TestALongLineIsQuotedNearTheFinding(t *testing.T) {
 	padding := strings.Repeat("é = 1; ", 500)
 	got := repair(t, astgate.Policy{}, astgate.Source{Text: padding + "eval(x); " + padding + "pass"})
-	assert.Contains(t, got, "Code: …eval(x); é = 1;")
+	assert.Regexp(t, `Code: \.\.\..{30}eval\(x\); é = 1;`, got)
 	assert.Less(t, len(got), len(padding))
 }
 
@@ -102,4 +102,10 @@ func TestTheLayerAndTheContractAreStated(t *testing.T) {
 	assert.Contains(t, got, "````python\ndef total() -> int:\n    '''```'''\n````\n")
 
 	assert.Contains(t, repair(t, policy, astgate.Source{Path: filepath.Join(dir, "x.py"), Text: "eval(x)"}), "domain (domain/**); api (api/**)")
+}
+
+func TestTheModelIsOfferedNoFlag(t *testing.T) {
+	got := repair(t, astgate.Policy{MaxLoopDepth: 1}, astgate.Source{Text: "import os, random\n[random._os for a in b for c in d]"})
+	assert.Contains(t, got, "Fix: Do without os.\n")
+	assert.NotContains(t, got, " --")
 }

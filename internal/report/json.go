@@ -7,6 +7,7 @@ import (
 	"github.com/astgate/astgate"
 	"github.com/astgate/astgate/internal/batch"
 	"github.com/astgate/astgate/internal/jsontext"
+	"github.com/astgate/astgate/internal/sqlgate"
 )
 
 func jsonlFormat(Options) (format, error) {
@@ -92,6 +93,15 @@ func AppendValidation(dst []byte, valid bool, violations []string) []byte {
 		return jsontext.AppendString(dst, *violation)
 	})
 	return append(dst, '}')
+}
+
+// AppendSQL appends the SQL gate's answer: a validation, with the SQL if that is valid.
+func AppendSQL(dst []byte, verdict sqlgate.Verdict) []byte {
+	dst = AppendValidation(dst, verdict.Valid, verdict.Violations)
+	if !verdict.Valid {
+		return dst
+	}
+	return append(jsontext.AppendString(append(dst[:len(dst)-1], `,"sql":`...), verdict.SQL), '}')
 }
 
 func appendList[T any](dst []byte, key string, items []T, appendItem func([]byte, *T) []byte) []byte {

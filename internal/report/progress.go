@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"io"
 	"time"
+
+	"github.com/astgate/astgate/internal/termtext"
 )
 
 // Progress keeps a count of snippets on the last line of a terminal, once the work has proved long.
@@ -31,7 +33,7 @@ func (p *Progress) Step() {
 	}
 	p.count++
 	if now := p.now(); now.After(p.due) && !p.midLine {
-		fmt.Fprintf(p.terminal, "\r\x1b[Kastgate: %s so far", plural(p.count, "snippet"))
+		fmt.Fprintf(p.terminal, "\r\x1b[Kastgate: %s so far", termtext.Plural(p.count, "snippet"))
 		p.shown, p.due = true, now.Add(100*time.Millisecond)
 	}
 }

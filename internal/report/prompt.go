@@ -1,22 +1,27 @@
 package report
 
 import (
-	"strings"
-
 	"github.com/astgate/astgate"
 	"github.com/astgate/astgate/internal/batch"
 	"github.com/astgate/astgate/internal/prompt"
 )
 
 // promptFormat writes a repair prompt for each snippet that needs one, and nothing for the rest.
+// In a run of several snippets, each prompt is headed by its id.
 func promptFormat(options Options) (format, error) {
 	writer, err := prompt.New(options.Policy)
 	return format{
 		result: func(dst []byte, snippet batch.Snippet, result *astgate.Result) []byte {
-			if text := writer.Repair(snippet.Path, result); text != "" {
-				return append(append(dst, strings.TrimRight(text, "\n")...), '\n')
+			text := writer.Repair(snippet.Path, result)
+			if text == "" {
+				return dst
 			}
-			return dst
+			p := page{out: dst}
+			if !snippet.Alone {
+				p.line("# ", result.ID)
+				p.line()
+			}
+			return append(p.out, text...)
 		},
 		separator: "\n---\n\n",
 	}, err

@@ -139,23 +139,6 @@ If you trust these imports, allow them with: --allow os
 	assert.Equal(t, "1 snippet: \x1b[1;32m1 valid\x1b[0m.\n", render(t, "text", Options{Colour: true}, batch.LeftOut{}, plain))
 }
 
-func TestExcerpt(t *testing.T) {
-	long := strings.Repeat("é", 500)
-	for _, c := range []struct {
-		before, span, after string
-		want                excerpt
-	}{
-		{"\tx = ", "f(\t)", "", excerpt{"    x = f(    )", 8, 7}},
-		{"名前 = ", "f('😀')", " #", excerpt{"名前 = f('😀') #", 7, 7}},
-		{"e\u0301\x1b", "\u202e", "", excerpt{"e\u0301" + `\x1b\u202e`, 5, 6}},
-		{"f(", "", "", excerpt{"f(", 2, 1}},
-		{long, "f()", long, excerpt{"..." + long[:60] + "f()" + long[:154] + "...", 33, 3}},
-		{"x", long, "", excerpt{"x" + long[:218] + "...", 1, 109}},
-	} {
-		assert.Equal(t, c.want, cutExcerpt(c.before+c.span+c.after, len(c.before), len(c.before+c.span)))
-	}
-}
-
 type fullDisk struct{}
 
 func (fullDisk) Write([]byte) (int, error) { return 0, errors.New("no space left") }

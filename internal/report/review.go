@@ -8,6 +8,7 @@ import (
 	"github.com/astgate/astgate"
 	"github.com/astgate/astgate/internal/batch"
 	"github.com/astgate/astgate/internal/rules"
+	"github.com/astgate/astgate/internal/termtext"
 )
 
 // reviewFormat writes the reviewer's report, which docs/review.md describes.
@@ -82,7 +83,7 @@ func (w *reviewWriter) structure(byStage [][]astgate.Finding) {
 	for i, findings := range byStage {
 		outcome := "nothing found"
 		if len(findings) > 0 {
-			outcome = plural(len(findings), "finding")
+			outcome = termtext.Plural(len(findings), "finding")
 		} else if !w.coverage.reviews(rules.Stage(i)) {
 			outcome = "not reviewed"
 		}

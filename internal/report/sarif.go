@@ -50,7 +50,7 @@ func appendSARIFTail(dst []byte, summary *Summary) []byte {
 	dst = strconv.AppendBool(append(dst, "\n],\"invocations\":[{\"executionSuccessful\":"...), summary.Error == 0)
 	if summary.Error > 0 {
 		dst = fmt.Appendf(dst, `,"toolExecutionNotifications":[{"level":"error","message":{"text":"%s could not be checked; see the results of the rule %s."}}]`,
-			plural(summary.Error, "snippet"), notChecked)
+			termtext.Plural(summary.Error, "snippet"), notChecked)
 	}
 	return append(dst, "}]}]}\n"...)
 }

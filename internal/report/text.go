@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -144,7 +145,7 @@ func (w *resultWriter) finding(finding *astgate.Finding) {
 	w.line()
 	end := finding.EndColumn
 	if finding.EndLine > finding.Line {
-		end = toLineEnd
+		end = math.MaxInt32
 	}
 	w.excerpt(finding.Cell, finding.Line, finding.Column, end, style)
 	label := "flow"
@@ -184,14 +185,13 @@ func (w *resultWriter) excerpt(cell, line, column, endColumn int, style style) {
 	if index == nil || line < 1 || line > index.Lines() {
 		return
 	}
-	lineStart := index.Offset(line, 1)
-	shown := cutExcerpt(index.Line(line), index.Offset(line, column)-lineStart, index.Offset(line, endColumn)-lineStart)
+	shown := termtext.Quote(index, line, column, endColumn)
 	number := fmt.Sprintf("%5d", line)
 	w.styled(faint, number, " |")
-	w.line(strings.TrimRight(" "+shown.text, " "))
+	w.line(strings.TrimRight(" "+shown.Text, " "))
 	w.styled(faint, strings.Repeat(" ", len(number)), " |")
-	w.text(strings.Repeat(" ", 1+shown.indent))
-	w.styled(style, strings.Repeat("^", shown.width))
+	w.text(strings.Repeat(" ", 1+shown.Indent))
+	w.styled(style, strings.Repeat("^", shown.Width))
 	w.line()
 }
 
@@ -243,7 +243,7 @@ func (p *page) summary(s *Summary) {
 	if s.Total == 0 && s.since != "" {
 		p.text("Nothing to check: no file that astgate reads differs from ", s.since)
 	} else {
-		p.text(plural(s.Total, "snippet"), ":")
+		p.text(termtext.Plural(s.Total, "snippet"), ":")
 	}
 	separator := " "
 	for _, verdict := range []struct {
@@ -258,18 +258,18 @@ func (p *page) summary(s *Summary) {
 		}
 	}
 	if findings := counts(
-		count{s.Findings - s.Warnings, plural(s.Findings-s.Warnings, "error")},
-		count{s.Warnings, plural(s.Warnings, "warning")},
+		count{s.Findings - s.Warnings, termtext.Plural(s.Findings-s.Warnings, "error")},
+		count{s.Warnings, termtext.Plural(s.Warnings, "warning")},
 		count{s.Waived, fmt.Sprint(s.Waived, " waived")},
 	); findings != "" {
 		p.text(". Findings: ", findings)
 	}
 	p.line(".")
 	if leftOut := counts(
-		count{s.LeftOut.Ignored, plural(s.LeftOut.Ignored, "path") + " that git ignores"},
-		count{s.LeftOut.Excluded, plural(s.LeftOut.Excluded, "excluded path")},
-		count{s.LeftOut.LinkedFolders, plural(s.LeftOut.LinkedFolders, "linked folder")},
-		count{s.LeftOut.Unchanged, plural(s.LeftOut.Unchanged, "unchanged file")},
+		count{s.LeftOut.Ignored, termtext.Plural(s.LeftOut.Ignored, "path") + " that git ignores"},
+		count{s.LeftOut.Excluded, termtext.Plural(s.LeftOut.Excluded, "excluded path")},
+		count{s.LeftOut.LinkedFolders, termtext.Plural(s.LeftOut.LinkedFolders, "linked folder")},
+		count{s.LeftOut.Unchanged, termtext.Plural(s.LeftOut.Unchanged, "unchanged file")},
 	); leftOut != "" {
 		p.line("Left out: ", leftOut, ".")
 	}
@@ -294,11 +294,4 @@ func counts(all ...count) string {
 		}
 	}
 	return strings.Join(phrases, ", ")
-}
-
-func plural(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return strconv.Itoa(n) + " " + noun
 }

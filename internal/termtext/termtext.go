@@ -1,8 +1,9 @@
-// Package termtext makes untrusted text safe to show on a terminal.
+// Package termtext words text for people, and makes what is untrusted safe to show on a terminal.
 package termtext
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -52,4 +53,12 @@ func escapeOf(r rune, encoded string) string {
 		return fmt.Sprintf(`\u%04x`, r)
 	}
 	return fmt.Sprintf(`\U%08x`, r)
+}
+
+// Plural counts a regular noun: "1 error", "2 errors".
+func Plural(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return strconv.Itoa(n) + " " + noun
 }
