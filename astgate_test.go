@@ -37,6 +37,7 @@ func TestAWrongPolicyIsNamedAndPassesNothing(t *testing.T) {
 	for want, policy := range map[string]astgate.Policy{
 		`did you mean "loop-depth"`: {Select: []string{"loop-dept"}},
 		`did you mean "danger"`:     {Ignore: []string{"dangr"}},
+		"nothing would be checked":  {Select: []string{"loop-depth"}, Ignore: []string{"core"}},
 		"must be 1 to 100":          {MaxLoopDepth: 101},
 		"size limit":                {MaxSize: -1},
 		`"os*"`:                     {AllowedImports: []string{"os*"}},
@@ -47,6 +48,27 @@ func TestAWrongPolicyIsNamedAndPassesNothing(t *testing.T) {
 		assert.Equal(t, astgate.Unreadable, result.Verdict)
 		assert.ErrorContains(t, result.Error, want)
 	}
+}
+
+func TestAnUnknownInputPassesNothing(t *testing.T) {
+	result := newChecker(t, astgate.Policy{}).Check(astgate.Source{Text: "x = 1", Input: "Python"})
+	assert.Equal(t, astgate.Unreadable, result.Verdict)
+	assert.ErrorContains(t, result.Error, `unknown input "Python"`)
+}
+
+func TestTheFixNamesAnAllowedSubmodule(t *testing.T) {
+	for code, want := range map[string]string{
+		"from urllib import parse":          "Write import urllib.parse as parse,",
+		"from urllib import parse as p":     "Write import urllib.parse as p,",
+		"from urllib import parse, request": "--allow urllib.",
+		"from urllib import *":              "--allow urllib.",
+		"from .urllib import parse":         "--allow .urllib.",
+	} {
+		findings := astgate.Check(code, astgate.Policy{Select: []string{"core"}}).Findings
+		require.Len(t, findings, 1)
+		assert.Contains(t, findings[0].Fix, want)
+	}
+	assert.Equal(t, astgate.Valid, astgate.Check("import urllib.parse as parse\nparse.quote('')", astgate.Policy{}).Verdict)
 }
 
 func TestWarningsFailOnlyUnderStrict(t *testing.T) {

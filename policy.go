@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/astgate/astgate/internal/allowlist"
+	"github.com/astgate/astgate/internal/limit"
 	"github.com/astgate/astgate/internal/rules"
 	"github.com/astgate/astgate/internal/sema"
 	"github.com/astgate/astgate/validator"
@@ -25,7 +26,7 @@ type Policy struct {
 	ExtendForbiddenCalls []string
 	// MaxLoopDepth is 1 to 100; 0 means 3.
 	MaxLoopDepth int
-	// Select and Ignore hold rule ids or group names. An empty Select means every rule.
+	// Select and Ignore hold rule ids or group names. An empty Select means every rule. They must leave at least one.
 	Select, Ignore []string
 	// Strict makes warnings fail too.
 	Strict bool
@@ -62,12 +63,6 @@ type Layer struct {
 	Pure bool
 }
 
-const (
-	defaultLoopDepth = 3
-	deepestLoopLimit = 100
-	largestMaxSize   = 1 << 30
-)
-
 // New makes a Checker, or says what is wrong with the policy.
 func New(policy Policy) (*Checker, error) {
 	if err := policy.validate(); err != nil {
@@ -76,6 +71,9 @@ func New(policy Policy) (*Checker, error) {
 	selected, err := rules.Select(policy.Select, policy.Ignore)
 	if err != nil {
 		return nil, err
+	}
+	if len(selected) == 0 {
+		return nil, errors.New("every selected rule is ignored, so nothing would be checked")
 	}
 	if policy.AllowedImports == nil {
 		policy.AllowedImports = allowlist.Default
@@ -96,7 +94,7 @@ func New(policy Policy) (*Checker, error) {
 		},
 		core: validator.Policy{
 			AllowsImport: func(module string) bool { return module == "__future__" || allowed.Allows(module) },
-			MaxLoopDepth: cmp.Or(policy.MaxLoopDepth, defaultLoopDepth),
+			MaxLoopDepth: cmp.Or(policy.MaxLoopDepth, limit.DefaultLoopDepth),
 		},
 		strict:  policy.Strict,
 		maxSize: cmp.Or(policy.MaxSize, DefaultMaxSize),
@@ -105,11 +103,11 @@ func New(policy Policy) (*Checker, error) {
 
 func (p *Policy) validate() error {
 	var faults []error
-	if p.MaxLoopDepth < 0 || p.MaxLoopDepth > deepestLoopLimit {
-		faults = append(faults, fmt.Errorf("the loop limit must be 1 to %d, not %d", deepestLoopLimit, p.MaxLoopDepth))
+	if p.MaxLoopDepth < 0 || p.MaxLoopDepth > limit.DeepestLoops {
+		faults = append(faults, fmt.Errorf("the loop limit must be 1 to %d, not %d", limit.DeepestLoops, p.MaxLoopDepth))
 	}
-	if p.MaxSize < 0 || p.MaxSize > largestMaxSize {
-		faults = append(faults, fmt.Errorf("the size limit must be 1 byte to %d MiB, not %d bytes", largestMaxSize>>20, p.MaxSize))
+	if p.MaxSize < 0 || p.MaxSize > limit.LargestSize {
+		faults = append(faults, fmt.Errorf("the size limit must be 1 byte to %d MiB, not %d bytes", limit.LargestSize>>20, p.MaxSize))
 	}
 	for _, name := range slices.Concat(p.ExtendForbiddenCalls, p.ModelSources) {
 		if !allowlist.IsDottedName(name) {

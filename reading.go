@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
+
+	"github.com/go-python/gpython/ast"
 
 	"github.com/astgate/astgate/frontend"
 	"github.com/astgate/astgate/frontend/pyast"
@@ -28,9 +31,8 @@ const skeletonTree, wholeTree = true, false
 
 func (c *Checker) read(source Source, skeleton bool) *reading {
 	r := &reading{checker: c, id: source.ID}
-	if len(source.Text) > c.maxSize {
+	if r.err = c.refuse(&source); r.err != nil {
 		r.snippet = &snippet.Snippet{}
-		r.err = &Error{Message: fmt.Sprintf("the text is larger than the limit of %d bytes; --max-size raises it", c.maxSize)}
 		return r
 	}
 	r.snippet = snippet.Read(source.Text, snippet.Options{Input: string(source.Input), Path: source.Path, Pasted: source.Pasted, Raw: source.Raw})
@@ -43,6 +45,17 @@ func (c *Checker) read(source Source, skeleton bool) *reading {
 		r.noteUnfinished()
 	}
 	return r
+}
+
+// refuse says why a source cannot even be tried, or returns nil.
+func (c *Checker) refuse(source *Source) *Error {
+	switch {
+	case len(source.Text) > c.maxSize:
+		return &Error{Message: fmt.Sprintf("the text is larger than the limit of %d bytes; --max-size raises it", c.maxSize)}
+	case !slices.Contains([]Input{"", InputAuto, InputPython, InputMarkdown, InputNotebook}, source.Input):
+		return &Error{Message: fmt.Sprintf("unknown input %q: choose from auto, python, markdown, notebook", source.Input)}
+	}
+	return nil
 }
 
 // noteUnfinished turns an analysis that gave up into an error: what was not fully read is never valid.
@@ -118,9 +131,28 @@ func (r *reading) coreFindings() []finding {
 	for _, origin := range r.tree.Origins {
 		if i, ok := indexOf[origin.Node]; ok {
 			found[i].Span = r.snippet.File.Span(origin.From)
+			found[i].Fix = cmp.Or(r.submoduleFix(origin.From), found[i].Fix)
 		}
 	}
 	return found
+}
+
+// submoduleFix respells `from urllib import parse`, which imports urllib, where only urllib.parse is allowed.
+// For any other syntax it returns "".
+func (r *reading) submoduleFix(syntax ast.Ast) string {
+	from, ok := syntax.(*ast.ImportFrom)
+	if !ok || from.Level > 0 {
+		return ""
+	}
+	var modules []string
+	for _, alias := range from.Names {
+		module := string(from.Module + "." + alias.Name)
+		if !r.checker.settings.Allowlist.Allows(module) {
+			return ""
+		}
+		modules = append(modules, module+" as "+string(sema.BoundName(alias)))
+	}
+	return "Write import " + strings.Join(modules, ", ") + ", which is allowed; this form imports " + string(from.Module) + " itself."
 }
 
 // merge puts the other findings among the core ones by position, leaving those in the tree's order.

@@ -15,7 +15,7 @@ type astFlags struct {
 	input     *inputFlags
 	format    *choice
 	locations *bool
-	out       *string
+	out       string
 	jobs      *int
 }
 
@@ -31,7 +31,7 @@ print a line for each: {"id", "ast"} or {"id", "error"}.`,
 		RunE: func(_ *cobra.Command, paths []string) error { return flags.run(paths) },
 	}
 	flags.locations = cmd.Flags().Bool("locations", false, `give each node its "loc"`)
-	flags.out = cmd.Flags().String("out", "", "write each tree to a file of its own in `DIR`")
+	addNonEmpty(cmd, &flags.out, "out", "write each tree to a file of its own in `DIR`")
 	flags.format = addChoice(cmd, "format", "the output's `FORMAT`", "json", "jsonl")
 	flags.input = addInputFlags(cmd)
 	flags.policy = config.AddFlags(cmd.Flags(), "max-size", "exclude")
@@ -49,8 +49,8 @@ func (f *astFlags) run(paths []string) error {
 		return err
 	}
 	options := report.TreeOptions{Locations: *f.locations, Lines: f.format.value == "jsonl"}
-	if *f.out != "" {
-		if options.Dir, err = batch.NewOutDir(*f.out); err != nil {
+	if f.out != "" {
+		if options.Dir, err = batch.NewOutDir(f.out); err != nil {
 			return err
 		}
 	}

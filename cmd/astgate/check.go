@@ -11,8 +11,7 @@ import (
 )
 
 type checkFlags struct {
-	gateFlags
-	input  *inputFlags
+	pathGateFlags
 	format *choice
 	jobs   *int
 }
@@ -30,7 +29,6 @@ func newCheckCommand() *cobra.Command {
 	}
 	flags.format = addChoice(cmd, "format", "the output's `FORMAT`", report.Formats()...)
 	flags.add(cmd)
-	flags.input = addInputFlags(cmd)
 	addNonEmpty(cmd, &flags.input.changed, "changed", "check only the files that differ from the git revision `REF`, ignored ones too")
 	flags.jobs = addJobsFlag(cmd)
 	return cmd
@@ -42,16 +40,9 @@ type checked struct {
 	decision *audit.Decision
 }
 
-func (f *checkFlags) run(paths []string) error {
-	gate, err := f.open(f.input.input)
-	if err != nil {
-		return err
-	}
-	defer gate.close()
-	snippets, err := f.input.open(paths, gate.settings)
-	if err != nil {
-		return err
-	}
+func (f *checkFlags) run(paths []string) error { return f.with(paths, f.check) }
+
+func (f *checkFlags) check(gate *gate, snippets *batch.Batch) error {
 	stdout, progress := stdoutWithProgress()
 	out, err := report.New(stdout, f.format.value, report.Options{
 		Policy: gate.settings.Policy, Colour: useColour(), Version: buildVersion(), Since: f.input.changed,

@@ -13,6 +13,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/astgate/astgate"
+	"github.com/astgate/astgate/internal/report"
+	"github.com/astgate/astgate/internal/rules"
 	"github.com/astgate/astgate/validator"
 )
 
@@ -40,6 +42,13 @@ func TestSchemaDescribesRealTrees(t *testing.T) {
 			}))
 		}
 	}
+}
+
+func TestTheManualOfRulesIsCurrent(t *testing.T) {
+	manual, err := os.ReadFile("../../docs/rules.md")
+	require.NoError(t, err)
+	manual = bytes.ReplaceAll(manual, []byte("\r\n"), []byte("\n")) // as git may check it out
+	assert.Equal(t, report.RuleManual(rules.All()), string(manual), "run make docs")
 }
 
 func TestEveryFlagIsDocumented(t *testing.T) {

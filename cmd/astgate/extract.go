@@ -14,13 +14,8 @@ import (
 	"github.com/astgate/astgate/internal/report"
 )
 
-type extractFlags struct {
-	gateFlags
-	input *inputFlags
-}
-
 func newExtractCommand() *cobra.Command {
-	var flags extractFlags
+	var flags pathGateFlags
 	cmd := &cobra.Command{
 		Use:   "extract [PATH]",
 		Short: "Print the code that was checked, and only if it is valid",
@@ -29,23 +24,13 @@ so that what runs is what was read. Unless it is valid, standard output stays
 empty. Findings go to standard error.`,
 		Example: "  astgate extract reply.md > program.py",
 		Args:    cobra.MaximumNArgs(1),
-		RunE:    func(_ *cobra.Command, paths []string) error { return flags.run(paths) },
+		RunE:    func(_ *cobra.Command, paths []string) error { return flags.with(paths, printCode) },
 	}
 	flags.add(cmd)
-	flags.input = addInputFlags(cmd)
 	return cmd
 }
 
-func (f *extractFlags) run(paths []string) error {
-	gate, err := f.open(f.input.input)
-	if err != nil {
-		return err
-	}
-	defer gate.close()
-	snippets, err := f.input.open(paths, gate.settings)
-	if err != nil {
-		return err
-	}
+func printCode(gate *gate, snippets *batch.Batch) error {
 	snippet, err := onlySnippet(snippets)
 	if err != nil {
 		return err

@@ -18,7 +18,7 @@ type gateFlags struct {
 
 func (f *gateFlags) add(cmd *cobra.Command) {
 	f.policy = config.AddFlags(cmd.Flags())
-	cmd.Flags().StringVar(&f.waivers, "waivers", "", "accept the findings that a reviewer waived in `FILE`")
+	addNonEmpty(cmd, &f.waivers, "waivers", "accept the findings that a reviewer waived in `FILE`")
 	addNonEmpty(cmd, &f.auditLog, "audit-log", "append a JSON line for each decision to `FILE`; if that fails, nothing passes")
 }
 
@@ -78,4 +78,29 @@ func (g *gate) record(decision *audit.Decision) error {
 		return nil
 	}
 	return g.log.Write(*decision)
+}
+
+// pathGateFlags are the flags of a command that gives verdicts on its PATH arguments.
+type pathGateFlags struct {
+	gateFlags
+	input *inputFlags
+}
+
+func (f *pathGateFlags) add(cmd *cobra.Command) {
+	f.gateFlags.add(cmd)
+	f.input = addInputFlags(cmd)
+}
+
+// with opens the gate and the paths, for as long as use runs.
+func (f *pathGateFlags) with(paths []string, use func(*gate, *batch.Batch) error) error {
+	gate, err := f.open(f.input.input)
+	if err != nil {
+		return err
+	}
+	defer gate.close()
+	snippets, err := f.input.open(paths, gate.settings)
+	if err != nil {
+		return err
+	}
+	return use(gate, snippets)
 }

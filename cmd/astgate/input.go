@@ -41,7 +41,7 @@ func addInputFlags(cmd *cobra.Command) *inputFlags {
 	flags := &inputFlags{input: addChoice(cmd, "input", "read as this `FORM`", "auto", "python", "markdown", "notebook", "jsonl")}
 	cmd.Flags().StringVar(&flags.fields.Text, "field", "", "the `KEY` of a record's code, or a path such as choices[0].text")
 	cmd.Flags().StringVar(&flags.fields.ID, "id-field", "", "the `KEY` of a record's id")
-	cmd.Flags().StringVar(&flags.stdinName, "stdin-filename", "", "the `PATH` that standard input is meant for, which places it in a layer")
+	addNonEmpty(cmd, &flags.stdinName, "stdin-filename", "the `PATH` that standard input is meant for, which places it in a layer")
 	return flags
 }
 

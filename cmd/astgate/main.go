@@ -89,6 +89,7 @@ checked or the usage was wrong.`,
 	for _, cmd := range root.Commands() {
 		cmd.Flags().SortFlags = false
 	}
+	refuseUnknownTopics(root)
 	return root
 }
 

@@ -1,13 +1,10 @@
 package main
 
 import (
-	"encoding/json"
-	"fmt"
-	"os"
-
 	"github.com/spf13/cobra"
 
 	"github.com/astgate/astgate"
+	"github.com/astgate/astgate/internal/report"
 	"github.com/astgate/astgate/internal/sqlgate"
 )
 
@@ -25,18 +22,10 @@ func newSQLCommand() *cobra.Command {
 }
 
 func gateSQL(args []string) error {
-	name, text, err := readOne(args)
+	_, text, err := readOne(args, astgate.DefaultMaxSize)
 	if err != nil {
 		return err
 	}
-	if len(text) > astgate.DefaultMaxSize {
-		return fmt.Errorf("%s: larger than the limit of %d MiB", name, astgate.DefaultMaxSize>>20)
-	}
 	verdict := sqlgate.Review(string(text))
-	encoder := json.NewEncoder(os.Stdout)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(verdict); err != nil || verdict.Valid {
-		return err
-	}
-	return exitInvalid
+	return printAnswer(report.AppendSQL(nil, verdict), verdict.Valid)
 }

@@ -40,7 +40,7 @@ findings. Press ? for the keys. With no terminal, it prints the report of check.
 func openUIFrom(cmd *cobra.Command) {
 	flags := checkFlags{format: &choice{value: "text"}, jobs: new(int)}
 	flags.policy = config.AddFlags(cmd.Flags())
-	cmd.Flags().StringVar(&flags.waivers, "waivers", "", "read waivers from `FILE` if it exists, and save new ones there")
+	addNonEmpty(cmd, &flags.waivers, "waivers", "read waivers from `FILE` if it exists, and save new ones there")
 	flags.input = addInputFlags(cmd)
 	cmd.Flags().Lookup("stdin-filename").Usage = "treat pasted or piped text as if it were the file at `PATH`"
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {

@@ -73,7 +73,7 @@ func explainFlagError(cmd *cobra.Command, err error) error {
 	return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 }
 
-func noSuchCommand(root *cobra.Command, args []string) error {
+func noSuchCommand(parent *cobra.Command, args []string) error {
 	if len(args) == 0 {
 		return nil
 	}
@@ -81,11 +81,29 @@ func noSuchCommand(root *cobra.Command, args []string) error {
 		return fmt.Errorf("unknown command %q; did you mean `astgate check %[1]s`?", args[0])
 	}
 	var names []string
-	for _, cmd := range root.Commands() {
+	for _, cmd := range parent.Commands() {
 		names = append(names, cmd.Name())
 	}
 	if nearest, near := suggest.Nearest(args[0], names); near {
 		return fmt.Errorf("unknown command %q; did you mean %q?", args[0], nearest)
 	}
-	return fmt.Errorf("unknown command %q; see `astgate --help`", args[0])
+	return fmt.Errorf("unknown command %q; see `%s --help`", args[0], parent.CommandPath())
+}
+
+// refuseUnknownTopics makes `help nothing` and `completion nothing` slips, where cobra prints help and succeeds.
+func refuseUnknownTopics(root *cobra.Command) {
+	root.InitDefaultHelpCmd()
+	root.InitDefaultCompletionCmd()
+	for _, cmd := range root.Commands() {
+		switch cmd.Name() {
+		case "help":
+			cmd.Args = func(_ *cobra.Command, args []string) error {
+				topic, rest, _ := root.Find(args) // it fails only for a root with no Args
+				return noSuchCommand(topic, rest)
+			}
+		case "completion":
+			cmd.Args = noSuchCommand
+			cmd.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
+		}
+	}
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -12,8 +13,12 @@ import (
 	"github.com/astgate/astgate/internal/bom"
 	"github.com/astgate/astgate/internal/config"
 	"github.com/astgate/astgate/internal/report"
+	"github.com/astgate/astgate/internal/rules"
 	"github.com/astgate/astgate/validator"
 )
+
+// largestTree allows for a tree being some ten times the size of its source.
+const largestTree = 512 << 20
 
 func newValidateCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -22,17 +27,21 @@ func newValidateCommand() *cobra.Command {
 		Example: "  astgate validate --allowed-imports math,json --max-loop-depth 2 tree.json",
 		Args:    cobra.MaximumNArgs(1),
 	}
-	policy := config.AddFlags(cmd.Flags(), "allowed-imports", "allow", "forbid", "max-loop-depth")
+	policy := config.AddFlags(cmd.Flags(), "allowed-imports", "allow", "forbid", "max-loop-depth", "select", "ignore")
 	cmd.RunE = func(_ *cobra.Command, args []string) error { return validate(policy, args) }
 	return cmd
 }
 
 func validate(policy *config.Flags, args []string) error {
-	_, checker, err := loadPolicy(policy)
+	settings, checker, err := loadPolicy(policy)
 	if err != nil {
 		return err
 	}
-	name, data, err := readOne(args)
+	selected, _ := rules.Select(settings.Policy.Select, settings.Policy.Ignore) // the checker has taken them
+	if !slices.ContainsFunc(selected, func(rule *rules.Rule) bool { return rule.Group == "core" }) {
+		return errors.New("the policy leaves no core rule, so nothing would be checked; pass --select core")
+	}
+	name, data, err := readOne(args, largestTree)
 	if err != nil {
 		return err
 	}
@@ -41,16 +50,18 @@ func validate(policy *config.Flags, args []string) error {
 		return fmt.Errorf("%s: %w", name, err)
 	}
 	valid, violations := checker.Validate(root)
-	if _, err := os.Stdout.Write(append(report.AppendValidation(nil, valid, violations), '\n')); err != nil || valid {
+	return printAnswer(report.AppendValidation(nil, valid, violations), valid)
+}
+
+func printAnswer(answer []byte, valid bool) error {
+	if _, err := os.Stdout.Write(append(answer, '\n')); err != nil || valid {
 		return err
 	}
 	return exitInvalid
 }
 
-// readOne reads the one file that args names, or standard input, as UTF-8.
-func readOne(args []string) (name string, text []byte, err error) {
-	// A tree is some ten times the size of its source.
-	const limit = 512 << 20
+// readOne reads the one file that args names, or standard input, as UTF-8 of up to limit bytes.
+func readOne(args []string, limit int) (name string, text []byte, err error) {
 	file, name := os.Stdin, batch.StdinPath
 	switch {
 	case len(args) == 0 && isTerminal(file):
@@ -62,7 +73,7 @@ func readOne(args []string) (name string, text []byte, err error) {
 		}
 		defer file.Close()
 	}
-	if text, err = io.ReadAll(io.LimitReader(bom.NewReader(file), limit+1)); len(text) > limit {
+	if text, err = io.ReadAll(io.LimitReader(bom.NewReader(file), int64(limit)+1)); len(text) > limit {
 		err = fmt.Errorf("%s: larger than the limit of %d MiB", name, limit>>20)
 	}
 	return name, text, err

@@ -156,6 +156,12 @@ python-dateutil = {version = "*"}`,
 	require.EqualError(t, err, "astgate.toml exists already")
 }
 
+func TestInitNamesTheLineOfAMissingInclude(t *testing.T) {
+	project(t, map[string]string{"requirements.txt": "numpy\n-r gone.txt\n"})
+	_, err := Init(".")
+	require.ErrorContains(t, err, "requirements.txt:2: open gone.txt")
+}
+
 func TestInitHidesNoPolicy(t *testing.T) {
 	project(t, map[string]string{"pyproject.toml": "[tool.astgate]\n"})
 	_, err := Init(".")

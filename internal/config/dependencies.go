@@ -2,6 +2,7 @@ package config
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"maps"
 	"os"
@@ -65,7 +66,7 @@ func fileRequirements(path string, seen map[string]bool) ([]string, error) {
 	}
 	seen[path] = true
 	var requirements []string
-	for line := range strings.Lines(string(bom.Decode(data))) {
+	for i, line := range strings.Split(string(bom.Decode(data)), "\n") {
 		line, _, _ = strings.Cut(strings.TrimSpace(line), " #")
 		other, includes := strings.CutPrefix(strings.Replace(line, "--requirement", "-r", 1), "-r")
 		if !includes || strings.Contains(other, "://") {
@@ -77,7 +78,7 @@ func fileRequirements(path string, seen map[string]bool) ([]string, error) {
 		}
 		included, err := fileRequirements(other, seen)
 		if err != nil {
-			return nil, err
+			return nil, fmt.Errorf("%s:%d: %w", path, i+1, err)
 		}
 		requirements = append(requirements, included...)
 	}

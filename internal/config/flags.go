@@ -12,14 +12,14 @@ import (
 
 // Flags are the policy's flags on one command.
 type Flags struct {
-	file     string
+	file     flagValue
 	isolated bool
 	values   []*flagValue
 }
 
 // AddFlags defines --config, --isolated and the named flags of the policy, or all of them if none is named.
 func AddFlags(set *pflag.FlagSet, only ...string) *Flags {
-	flags := &Flags{}
+	flags := &Flags{file: flagValue{setting: &setting{shape: onePath}}}
 	for i := range settings {
 		setting := &settings[i]
 		if setting.flag == "" || len(only) > 0 && !slices.Contains(only, setting.flag) {
@@ -31,7 +31,7 @@ func AddFlags(set *pflag.FlagSet, only ...string) *Flags {
 		}
 		flags.values = append(flags.values, value)
 	}
-	set.StringVar(&flags.file, "config", "", "read the policy from `FILE` (default: the nearest astgate.toml or pyproject.toml)")
+	set.Var(&flags.file, "config", "read the policy from `FILE` (default: the nearest astgate.toml or pyproject.toml)")
 	set.BoolVar(&flags.isolated, "isolated", false, "read no policy file")
 	return flags
 }
@@ -59,13 +59,15 @@ func (f *Flags) Load() (*Config, error) {
 }
 
 func (f *Flags) loadFile() (*Config, error) {
-	switch {
-	case f.isolated && f.file != "":
+	switch files := f.file.given; {
+	case f.isolated && len(files) > 0:
 		return nil, errors.New("--isolated reads no policy file, so it cannot go with --config")
 	case f.isolated:
 		return &Config{}, nil
+	case len(files) > 0:
+		return Load(files[len(files)-1])
 	}
-	return Load(f.file)
+	return Load("")
 }
 
 // flagValue keeps each use of a flag as it was typed.
@@ -74,7 +76,11 @@ type flagValue struct {
 	given   []string
 }
 
+// Set refuses an empty path: a script's unset variable must not change the policy unnoticed.
 func (v *flagValue) Set(text string) error {
+	if text == "" && (v.setting.shape == onePath || v.setting.shape == paths) {
+		return errors.New("it is empty")
+	}
 	v.given = append(v.given, text)
 	return nil
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/astgate/astgate"
+	"github.com/astgate/astgate/internal/limit"
 	"github.com/astgate/astgate/internal/rules"
 )
 
@@ -89,8 +90,8 @@ func extend(field *[]string, value any) error {
 
 func setMaxLoopDepth(c *Config, value any) error {
 	depth := value.(int64)
-	if depth < 1 || depth > 100 {
-		return fmt.Errorf("must be 1 to 100, not %d", depth)
+	if depth < 1 || depth > limit.DeepestLoops {
+		return fmt.Errorf("must be 1 to %d, not %d", limit.DeepestLoops, depth)
 	}
 	c.Policy.MaxLoopDepth = int(depth)
 	return nil
@@ -108,22 +109,16 @@ func setSelect(c *Config, value any) error {
 
 func setIgnore(c *Config, value any) error {
 	c.Policy.Ignore = value.([]string)
-	left, err := rules.Select(c.Policy.Select, c.Policy.Ignore)
-	if err == nil && len(left) == 0 {
-		return errors.New("leaves no rule, so nothing would be checked")
-	}
+	_, err := rules.Select(nil, c.Policy.Ignore)
 	return err
 }
-
-// largestSize keeps offsets within the 32 bits that positions have.
-const largestSize = 1 << 30
 
 func setMaxSize(c *Config, value any) error {
 	text := strings.TrimSpace(value.(string))
 	unit := strings.TrimLeft(text, "0123456789.")
 	count, err := strconv.ParseFloat(strings.TrimSuffix(text, unit), 64)
 	bytes := math.Floor(count * unitSize(unit))
-	if err != nil || bytes < 1 || bytes > largestSize {
+	if err != nil || bytes < 1 || bytes > limit.LargestSize {
 		return fmt.Errorf("must be a size from 1 byte to 1GiB, such as 500000 or 64MiB, not %q", text)
 	}
 	c.Policy.MaxSize = int(bytes)

@@ -8,13 +8,16 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/astgate/astgate/internal/bom"
 	"github.com/astgate/astgate/internal/jsontext"
+	"github.com/astgate/astgate/internal/limit"
 	"github.com/astgate/astgate/validator"
 )
 
 // request is the object in a request's body. It keeps the first fault that its methods meet.
 // Keys that no method asks for are ignored, so none of them can change a policy.
 type request struct {
+	text    string
 	members []jsontext.Member
 	err     error
 }
@@ -23,11 +26,12 @@ func parseRequest(body string) *request {
 	if !utf8.ValidString(body) {
 		return &request{err: errors.New("the body is not UTF-8")}
 	}
+	body = strings.TrimPrefix(body, bom.Mark) // as in a file that Windows saved
 	members, err := jsontext.ParseObject(body)
 	if err != nil {
 		return &request{err: fmt.Errorf("the body is not a JSON object: %w", err)}
 	}
-	return &request{members: members}
+	return &request{text: body, members: members}
 }
 
 func (r *request) fail(format string, args ...any) {
@@ -103,8 +107,8 @@ func (r *request) allowedImports() map[string]bool {
 func (r *request) maxLoopDepth() int {
 	value := r.required("max_loop_depth", jsontext.Number)
 	depth, err := strconv.Atoi(string(value))
-	if err != nil || depth < 1 || depth > 100 {
-		r.fail(`"max_loop_depth" must be a whole number from 1 to 100, not %.40s`, value)
+	if err != nil || depth < 1 || depth > limit.DeepestLoops {
+		r.fail(`"max_loop_depth" must be a whole number from 1 to %d, not %.40s`, limit.DeepestLoops, value)
 	}
 	return depth
 }

@@ -109,12 +109,12 @@ func (h *handler) sql(body string) answer {
 	if request.err != nil {
 		return refusal(http.StatusBadRequest, "%v", request.err)
 	}
-	verdict := sqlgate.ReviewJSON(body)
-	reply, rules := report.AppendValidation(nil, verdict.Valid, verdict.Violations), []string{"sql-write"}
-	if verdict.Valid {
-		reply, rules = append(jsontext.AppendString(append(reply[:len(reply)-1], `,"sql":`...), verdict.SQL), '}'), nil
+	verdict := sqlgate.ReviewJSON(request.text)
+	var rules []string
+	if !verdict.Valid {
+		rules = []string{"sql-write"}
 	}
-	return h.verdictAnswer(verdictOf(verdict.Valid), reply, func() audit.Decision {
+	return h.verdictAnswer(verdictOf(verdict.Valid), report.AppendSQL(nil, verdict), func() audit.Decision {
 		// The SQL gate has no settings.
 		return audit.Decision{Kind: audit.SQL, ID: id, Input: audit.Digest(body), Policy: audit.Digest(""), Rules: rules}
 	})

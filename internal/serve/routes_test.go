@@ -26,6 +26,8 @@ func TestRoutes(t *testing.T) {
 	}{
 		{"check", validBody, 200, `{"id":"-","verdict":"valid","findings":[]`},
 		{"check", `{"id": 7, "code": "Try:\n~~~py\neval(x)\n~~~"}`, 400, `{"id":"7","verdict":"invalid","findings":[{"rule":"forbidden-call"`},
+		{"check", "\ufeff" + validBody, 200, `"verdict":"valid"`},
+		{"sql", "\ufeff" + `{"query_type": "SELECT", "sql": "SELECT 1"}`, 200, `"sql":"SELECT 1"`},
 		{"check", `{"code": "def f(:"}`, 400, `"verdict":"error"`},
 		{"check", `{"code": "", "id": "empty.py"}`, 400, `"verdict":"error"`},
 		{"check", `{"code": "# coding: utf-7\nx = 1"}`, 400, `"verdict":"error"`},
