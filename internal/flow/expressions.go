@@ -24,7 +24,7 @@ func (b *builder) record(e ast.Expr, v *Value) *Value {
 		b.duties.pass(b, e)
 	} else if id := b.module.File.ID(e); b.byNode[id] == nil {
 		b.byNode[id] = v
-		b.current.expressions = append(b.current.expressions, e)
+		b.walked = append(b.walked, e)
 	}
 	return v
 }

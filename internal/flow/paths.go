@@ -71,7 +71,11 @@ func (b *builder) forgetParts(s *slot) {
 	}
 }
 
-func (b *builder) label() *label { return &label{base: len(b.trail), seen: len(b.log)} }
+func (b *builder) label() *label {
+	l := b.labels.New()
+	l.base, l.seen = len(b.trail), len(b.log)
+	return l
+}
 
 // fork sends a copy of the current path to a label, which may be nil.
 func (b *builder) fork(to *label) {

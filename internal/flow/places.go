@@ -17,7 +17,8 @@ func (b *builder) variableSlot(v *sema.Variable) *slot {
 	}
 	s := b.current.slots[v]
 	if s == nil {
-		s = &slot{variable: v, borrowed: b.bodyOf(v.Scope) != b.current.scope}
+		s = b.slots.New()
+		s.variable, s.borrowed = v, b.bodyOf(v.Scope) != b.current.scope
 		b.current.slots[v] = s
 	}
 	return s
@@ -49,7 +50,8 @@ func (b *builder) slotWithin(e ast.Expr, reach int, create bool) *slot {
 		if parent.parts == nil {
 			parent.parts = map[key]*slot{}
 		}
-		s = &slot{borrowed: true}
+		s = b.slots.New()
+		s.borrowed = true
 		parent.parts[k], parent.partList = s, append(parent.partList, s)
 	}
 	return s

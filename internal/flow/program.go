@@ -43,10 +43,28 @@ type Program struct {
 	texts *texts
 
 	fuel, pickBudget int
-	values           slab.Slab[Value]
-	lists            slab.Slab[*Value]
-	links            slab.Slab[link]
+	solvers          []reusable
+	memory
 }
+
+// memory is kept from one program to the next.
+type memory struct {
+	values slab.Slab[Value]
+	lists  slab.Slab[*Value]
+	links  slab.Slab[link]
+	slots  slab.Slab[slot]
+	labels slab.Slab[label]
+	// walked holds the expressions of each function in turn, and spare the lists of the last walk.
+	walked      []ast.Expr
+	spare       paths
+	idleSolvers []reusable
+}
+
+// reusable is a solver of any domain. reset empties it, unless it is too large to keep.
+type reusable interface{ reset() bool }
+
+// Clearing a map costs what it once held, so a large one is not worth keeping.
+const mostKeptEntries, mostKeptNodes, mostKeptSolvers = 1 << 10, 1 << 17, 16
 
 // function is a def, a lambda or the module's own code. Classes and comprehensions belong to the code around them.
 type function struct {
@@ -79,11 +97,18 @@ var programs = sync.Pool{New: func() any {
 
 // Release hands the graph's memory back for reuse. No value or solver may be used afterwards.
 func (p *Program) Release() {
-	// Clearing a map costs what it once held, so a large one is not worth keeping.
-	const mostKeptPicks, mostKeptNodes = 1 << 10, 1 << 17
-	if len(p.picks) > mostKeptPicks || len(p.functions) > mostKeptPicks || len(p.byNode) > mostKeptNodes {
+	if len(p.picks) > mostKeptEntries || len(p.functions) > mostKeptEntries || len(p.byNode) > mostKeptNodes {
 		return
 	}
+	for _, solver := range p.solvers {
+		if len(p.idleSolvers) < mostKeptSolvers && solver.reset() {
+			p.idleSolvers = append(p.idleSolvers, solver)
+		}
+	}
+	p.slots.Reset()
+	p.labels.Reset()
+	clear(p.walked)
+	p.walked = p.walked[:0]
 	p.values.Reset()
 	p.lists.Reset()
 	p.links.Reset()
@@ -91,9 +116,8 @@ func (p *Program) Release() {
 	clear(p.picks)
 	clear(p.entries)
 	clear(p.byNode)
-	*p = Program{
-		functions: p.functions, picks: p.picks, entries: p.entries, byNode: p.byNode[:0], values: p.values, lists: p.lists, links: p.links,
-	}
+	clear(p.solvers)
+	*p = Program{functions: p.functions, picks: p.picks, entries: p.entries, byNode: p.byNode[:0], solvers: p.solvers[:0], memory: p.memory}
 	programs.Put(p)
 }
 
@@ -160,7 +184,9 @@ func (p *Program) build(f *function) *function {
 			p.byNode = slices.Grow(p.byNode, size)[:size]
 		}
 		f.built = true
-		(&builder{Program: p, current: f}).walk()
+		b, first := builder{Program: p, current: f, paths: p.spare}, len(p.walked)
+		b.walk()
+		f.expressions, p.spare = slices.Clip(p.walked[first:]), paths{trail: b.trail[:0], log: b.log[:0]}
 	}
 	return f
 }

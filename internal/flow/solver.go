@@ -83,10 +83,30 @@ type state[F comparable] struct {
 
 // NewSolver returns a solver for one domain.
 func NewSolver[F comparable](program *Program, domain Domain[F]) *Solver[F] {
-	return &Solver[F]{
-		program: program, domain: domain, anyCaller: &summary[F]{},
-		states: map[stateKey[F]]*state[F]{}, summaries: map[*function][]*summary[F]{},
+	var s *Solver[F]
+	for i, idle := range program.idleSolvers {
+		if s, _ = idle.(*Solver[F]); s != nil {
+			program.idleSolvers = slices.Delete(program.idleSolvers, i, i+1)
+			break
+		}
 	}
+	if s == nil {
+		s = &Solver[F]{anyCaller: &summary[F]{}, states: map[stateKey[F]]*state[F]{}, summaries: map[*function][]*summary[F]{}}
+	}
+	s.program, s.domain, program.solvers = program, domain, append(program.solvers, s)
+	return s
+}
+
+func (s *Solver[F]) reset() bool {
+	if len(s.states) > mostKeptEntries {
+		return false
+	}
+	clear(s.states)
+	clear(s.summaries)
+	s.memory.Reset()
+	s.lists.Reset()
+	s.domain = Domain[F]{}
+	return true
 }
 
 // Fact returns what is true of a value, whoever calls its function. A domain may ask other solvers, but not its own.

@@ -61,7 +61,8 @@ var (
 func (p *Pass) outgoingCalls() outgoingCalls {
 	return shared(p, func(p *Pass) outgoingCalls {
 		var found outgoingCalls
-		hasClients := p.importsAny("requests", "httpx", "aiohttp", "urllib", "cloudscraper") && len(p.CallsTo(httpClients)) > 0
+		hasClients := p.MayMention("Session", "session", "Client", "AsyncClient", "ClientSession", "PoolManager", "build_opener", "create_scraper") &&
+			len(p.CallsTo(httpClients)) > 0
 		for _, call := range p.callsByName() {
 			if len(found) > 0 && found[len(found)-1].at == call.Call {
 				continue

@@ -89,6 +89,11 @@ func checkResourceLeak(p *Pass) {
 		return
 	}
 	fates := newFates(p, resources)
+	// One that is stored as it is opened needs no walk of its function.
+	resources = slices.DeleteFunc(resources, func(r resource) bool {
+		use := fates.useOf(r.call)
+		return use.managed || use.handedOn || p.isExpectedToFail(r.call)
+	})
 	for body, opened := range byBody(p, resources, func(r resource) ast.Ast { return r.call }) {
 		checkOpened(p, fates, body, opened)
 	}
@@ -124,6 +129,16 @@ func findResources(p *Pass) []resource {
 		}
 	}
 	return found
+}
+
+// isExpectedToFail matches an opening that is the last step under `with pytest.raises(…)` or assertRaises.
+func (p *Pass) isExpectedToFail(call *ast.Call) bool {
+	statement := p.Parent(call)
+	with, ok := p.Parent(statement).(*ast.With)
+	return ok && with.Body[len(with.Body)-1] == statement && slices.ContainsFunc(with.Items, func(item *ast.WithItem) bool {
+		manager, isCall := item.ContextExpr.(*ast.Call)
+		return isCall && hasAnyPrefix(sema.LastName(manager.Func), "raises", "assertRaises")
+	})
 }
 
 func checkOpened(p *Pass, fates *fates, body *sema.Scope, opened []resource) {
