@@ -140,6 +140,9 @@ func (b *block) stopsMidLine() bool {
 	return err != nil && syntaxError(err).CutOff
 }
 
+// parses is true also for a block that is past a limit, as in [weighSource].
+func (b *block) parses() bool { return b.fault == nil || namesLimit(b.fault.message) }
+
 // weight weighs a block that parses.
 func (b *block) weight() weight {
 	w, _ := weighSource(string(b.source))

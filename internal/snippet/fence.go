@@ -203,7 +203,7 @@ func (r *reader) refuseHiddenBlocks(lines []line, end extent) {
 		opening := lines[marks[i]].trimmed()
 		f, _ := parseFence(opening, true)
 		b := compose(lines[marks[i]+1:marks[i+1]], style{magics: true})
-		if isPythonTag(f.tag) || b.fault == nil && b.weight() >= active {
+		if isPythonTag(f.tag) || b.parses() && b.weight() >= active {
 			r.fail(&fault{message: "this fence is inside a string to Python, but opens a block of code in Markdown; put a longer fence around the whole", offset: opening.offset})
 		}
 	}
@@ -225,7 +225,7 @@ func (r *reader) untagged(body []line, indent int) {
 		return
 	}
 	b := compose(body, style{magics: true, fenceIndent: indent})
-	if b.fault == nil {
+	if b.parses() {
 		if b.weight() >= active {
 			r.keep(b)
 		}
@@ -253,7 +253,7 @@ func (r *reader) foreign(body []line, f fence, closed bool) {
 		r.untagged(body, f.indent)
 		return
 	}
-	if b := compose(body, style{fenceIndent: f.indent}); b.fault == nil && b.weight() >= needed {
+	if b := compose(body, style{fenceIndent: f.indent}); b.parses() && b.weight() >= needed {
 		r.keep(b)
 	}
 }

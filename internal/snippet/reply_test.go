@@ -10,6 +10,23 @@ import (
 	"github.com/astgate/astgate/internal/snippet"
 )
 
+func TestCodePastALimitIsNeverTakenForProse(t *testing.T) {
+	for _, code := range []string{
+		"y = " + strings.Repeat("(", 201) + "1" + strings.Repeat(")", 201),
+		strings.Repeat("[", 201) + "eval(z)" + strings.Repeat("]", 201),
+		strings.Repeat("a + ", 11_000) + "eval(z)",
+	} {
+		const reply = "´´´python\nx = 1\n´´´\n"
+		checkRefuses(t, snippet.Options{}, []refuses{
+			{"alone", code, "the limit is"},
+			{"among prose", "Here is the code:\n\nimport math\n\nAnd then this one.\n\n" + code, "the limit is"},
+			{"after a colon", reply + "Run this: " + code, "the limit is"},
+			{"untagged", reply + "´´´\n" + code + "\n´´´", "the limit is"},
+			{"wrongly tagged", reply + "´´´bash\n" + code + "\n´´´", "the limit is"},
+		})
+	}
+}
+
 func TestFences(t *testing.T) {
 	checkReads(t, "markdown", auto, []reads{
 		{"blocks join", "First:\n´´´python\nimport os\n´´´\nThen:\n´´´PY\nos.f()\n´´´\n", "import os\nos.f()\n"},
@@ -158,7 +175,7 @@ func TestLongRepliesStayWithinTheBudget(t *testing.T) {
 }
 
 func TestTangledTextIsRefusedQuickly(t *testing.T) {
-	for _, text := range []string{strings.Repeat("(\n", 1_000), strings.Repeat("> ", 100) + "f()", strings.Repeat("</code>", 1_000)} {
+	for _, text := range []string{strings.Repeat("(;\n", 1_000), strings.Repeat("> ", 100) + "f()", strings.Repeat("</code>", 1_000)} {
 		s := snippet.Read("f()\nSome words here.\n"+text, auto)
 		require.NotNil(t, s.Err)
 		assert.Contains(t, s.Err.Message, "too many nested or unclosed")

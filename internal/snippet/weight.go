@@ -22,16 +22,23 @@ const (
 	unmistakable               // imports, defines, or has a suite
 )
 
-// weighSource also reports whether source parses.
+// weighSource also reports whether source parses. One that is past a limit of the parser counts as
+// a program that does: it may well be one, and must end in that error rather than pass for prose.
 func weighSource(source string) (weight, bool) {
 	// Parse would go on after an error, at many times the cost.
-	if frontend.Valid(source) != nil {
+	if err := frontend.Valid(source); err != nil {
+		if namesLimit(err.Error()) {
+			return unmistakable, true
+		}
 		return wording, false
 	}
 	file, _ := frontend.Parse(source)
 	defer frontend.Release(file)
 	return weigh(file), true
 }
+
+// namesLimit tells the parser's messages about its limits from those about syntax.
+func namesLimit(message string) bool { return strings.Contains(message, ": the limit is ") }
 
 // weigh gives the weight of the heaviest statement.
 func weigh(file *pyast.File) weight {
