@@ -23,6 +23,7 @@ func (n *Node) UnmarshalJSON(data []byte) error {
 // The error for a malformed tree names the path to the node, as in $.body[1].args[0].
 func ParseJSON(data []byte) (*Node, error) {
 	d := decoder{scanner: jsontext.NewScanner(string(data))}
+	d.scanner.RequireUTF8() // other readers drop or replace such a byte, and may then see another name
 	root := d.open()
 	for len(d.stack) > 0 && d.err == nil {
 		d.step(&d.stack[len(d.stack)-1])

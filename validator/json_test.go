@@ -113,6 +113,11 @@ func TestMalformedJSON(t *testing.T) {
 	}
 }
 
+func TestATreeMustBeUTF8(t *testing.T) {
+	_, err := ParseJSON([]byte(`{"type": "Call", "args": [],` + "\n" + `"func": "é` + "\xff" + `val"}`))
+	require.EqualError(t, err, "malformed tree at $: the text is not UTF-8 (line 2, column 11)")
+}
+
 func TestUnknownKeysAreIgnored(t *testing.T) {
 	deep := strings.Repeat("[", 30_000) + strings.Repeat("]", 30_000)
 	root, err := ParseJSON([]byte(`{"note":` + deep + `,"name":7,"body":[],"left":null,"loc":{"row":1},"type":"Import","module":"os"}`))

@@ -53,6 +53,19 @@ type Scanner struct {
 // NewScanner starts at the beginning of text.
 func NewScanner(text string) *Scanner { return &Scanner{text: text} }
 
+// RequireUTF8 fails at the first byte of the text that is not UTF-8, if there is one.
+func (s *Scanner) RequireUTF8() {
+	if utf8.ValidString(s.text) {
+		return
+	}
+	for s.pos = range s.text {
+		if r, size := utf8.DecodeRuneInString(s.text[s.pos:]); r == utf8.RuneError && size == 1 {
+			s.fail("the text is not UTF-8")
+			return
+		}
+	}
+}
+
 // Err returns the first [*SyntaxError].
 func (s *Scanner) Err() error { return s.err }
 
