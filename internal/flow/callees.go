@@ -13,6 +13,9 @@ import (
 // mostCallees bounds the functions that one call is followed into, which keeps the work linear.
 const mostCallees = 32
 
+// mostGuesses is how many classes may have a method of one name, for a call on an unknown object to be taken for any of them.
+const mostGuesses = 8
+
 type callees struct {
 	functions []*function
 	// open says that the call may run something else too, or that its result is not the function's.
@@ -132,8 +135,8 @@ func (p *Program) addOverrides(found *callees, method *ast.Attribute) {
 		if root := sema.Root(method.Value); root != nil && (owners.Has(sema.Unknown) || p.isSelf(root)) {
 			p.addMembers(found, p.membersOf(field))
 		}
-	case owners.Only(sema.Unknown) && !isCommonMethod(name):
-		if members := p.membersOf(place{field: name}); len(members) == 1 {
+	case owners.Only(sema.Unknown) && (!isCommonMethod(name) || (name == "run" || name == "execute") && p.tableOf(method.Value) != nil):
+		if members := p.membersOf(place{field: name}); len(members) <= mostGuesses {
 			p.addMembers(found, members)
 		}
 	}
@@ -154,23 +157,20 @@ func isCommonMethod(name string) bool {
 	return mutationOf(name) != changesNothing
 }
 
-// addTable takes the functions of TABLE[name] or TABLE.get(name), directly or through one variable.
-func (p *Program) addTable(found *callees, callee ast.Expr) {
-	if name, ok := callee.(*ast.Name); ok {
-		if v := p.module.Variable(name); v != nil && len(v.Bindings) == 1 {
-			if assignment, ok := p.module.Parent(v.Bindings[0].Node).(*ast.Assign); ok {
-				callee = assignment.Value
-			}
-		}
-	}
-	var table ast.Expr
-	switch n := callee.(type) {
+// tableOf returns the TABLE of TABLE[name] or TABLE.get(name), directly or through one variable, or nil.
+func (p *Program) tableOf(e ast.Expr) ast.Expr {
+	switch n := p.sourceOf(e).(type) {
 	case *ast.Subscript:
-		table = n.Value
+		return n.Value
 	case *ast.Call:
-		table = containerOf(n)
+		return containerOf(n)
 	}
-	for _, candidate := range p.module.Resolve(table) {
+	return nil
+}
+
+// addTable takes the functions of the table that a callee is looked up in.
+func (p *Program) addTable(found *callees, callee ast.Expr) {
+	for _, candidate := range p.module.Resolve(p.tableOf(callee)) {
 		if dict, ok := candidate.Node.(*ast.Dict); ok {
 			for _, entry := range dict.Values[:min(len(dict.Values), mostCallees)] {
 				for _, function := range p.module.Resolve(entry) {

@@ -180,7 +180,8 @@ func (b *builder) assumeOfEach(clause ast.Comprehension, condition ast.Expr, tru
 	}
 }
 
-// learnOneOf looks through a change of case or spacing, and from a parsed host back to its URL.
+// learnOneOf looks through a change of case or spacing, from a parsed host back to its URL, and from a
+// command's first word back to the command.
 func (b *builder) learnOneOf(e ast.Expr, test ast.Ast, allowed *Value) {
 	for {
 		receiver, name := methodCall(e)
@@ -193,6 +194,9 @@ func (b *builder) learnOneOf(e ast.Expr, test ast.Ast, allowed *Value) {
 		b.learn(url, HostOneOf, test, allowed)
 	}
 	b.learn(e, OneOf, test, allowed)
+	if first, ok := b.sourceOf(e).(*ast.Subscript); ok && literalKey(sema.Key(first)) == (key{item, "0"}) {
+		b.learn(first.Value, FirstOneOf, test, allowed)
+	}
 }
 
 func (b *builder) urlOfHost(host *Value) ast.Expr {

@@ -92,6 +92,11 @@ func (b *builder) openLoop(loop ast.Stmt) []binding {
 				carry(other, false)
 			}
 			carry(s, rebound)
+			if name, ok := n.(*ast.Name); ok {
+				if whole := b.wholeOf(name); whole != name {
+					carry(b.slotOf(whole), false)
+				}
+			}
 		}
 	}
 	return heads

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"math"
 	"slices"
 
 	"github.com/go-python/gpython/ast"
@@ -153,7 +154,9 @@ func (b *builder) extended(list *Value, elements ...*Value) *Value {
 
 func (b *builder) tail(list *Value, elements ...*Value) *Value {
 	tail := b.value(Collection, nil, elements...)
-	tail.afterFirst = list.Identity().Op == Sequence && len(list.Identity().In) > 0
+	if start := list.Identity(); start.Op == Sequence {
+		tail.after = uint8(min(len(start.In), math.MaxUint8))
+	}
 	return tail
 }
 
@@ -207,6 +210,8 @@ func (b *builder) operate(n ast.Ast, op ast.OperatorNumber, leftExpr, rightExpr 
 		return b.extended(left, b.Each(right))
 	case op == ast.Add && (isList(left) || isList(right)):
 		return b.either(left, b.tail(left, b.Each(right)))
+	case op == ast.BitAnd && b.module.Resolve(rightExpr).Only(sema.Container):
+		return b.value(Collection, n, b.Each(right))
 	case op == ast.Modulo && !is[*ast.Num](leftExpr):
 		return b.percent(n, leftExpr, left, right)
 	case op != ast.Mult && (is[*ast.Num](leftExpr) || is[*ast.Num](rightExpr)):

@@ -119,6 +119,8 @@ func (b *builder) containerMethod(n *ast.Call, name string, inputs []*Value) *Va
 			return known
 		}
 		return b.either(append([]*Value{b.pick(container, itemKey(inputs[1]))}, inputs[2:]...)...)
+	case name == "intersection" && count == 1 && b.module.Resolve(n.Args[0]).Only(sema.Container):
+		return b.value(Collection, n, b.Each(inputs[1]))
 	case count > 0:
 	case name == "keys":
 		return b.value(Collection, n, b.Each(container))
@@ -158,6 +160,8 @@ func (b *builder) builtin(n *ast.Call, inputs []*Value) *Value {
 		return b.value(Collection, n, b.value(Scalar, n))
 	case name == "builtins.map" && count == 2 && numeric(b.module.Resolve(n.Args[0])):
 		return b.value(Collection, n, b.value(Scalar, n))
+	case name == "builtins.map" && count == 2:
+		return b.value(Collection, n, b.value(Called, n, inputs[1], b.Each(inputs[2])))
 	case numeric(callees):
 		return b.value(Scalar, n)
 	}

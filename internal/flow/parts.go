@@ -125,6 +125,11 @@ func (p *Program) expandPick(v *Value) {
 		if none, ok := from.Node.(ast.Expr); ok && isNone(none) {
 			v.Op, v.In = Either, nil
 		}
+	case Repeated:
+		// The elements of "?" * n.
+		if text := from.In[0].Identity(); text.IsText() && len(text.Text) == 1 && k.kind == element {
+			v.Op, v.In = Either, from.In
+		}
 	case Mapping:
 		v.Op, v.In = Either, entries(from, k)
 	case Sequence, Collection:
@@ -148,7 +153,7 @@ func (p *Program) pickFromTested(v, from *Value) {
 	}
 	part := p.pick(from.In[0], v.key)
 	switch {
-	case from.Learned == EachOneOf && v.key.kind == element:
+	case from.Learned == EachOneOf && v.key.kind == element, from.Learned == FirstOneOf && v.key == key{item, "0"}:
 		v.Op, v.Learned, v.Node, v.In = Tested, OneOf, from.Node, p.lists.Copy(part, from.In[1])
 	case from.Learned == Accepted && v.key.kind == element:
 		v.Op, v.Learned, v.Node, v.In = Tested, Accepted, from.Node, p.lists.Copy(part)
@@ -163,7 +168,7 @@ func elements(list *Value, k key) []*Value {
 	case k.kind != item || err != nil:
 	case list.Op == Sequence && index < len(list.In) && index >= 0:
 		return list.In[index : index+1]
-	case list.afterFirst && index == 0:
+	case index >= 0 && index < int(list.after):
 		return nil
 	}
 	return list.In

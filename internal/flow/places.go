@@ -259,7 +259,7 @@ func (b *builder) store(target ast.Expr, value *Value) {
 
 // addTo makes a value one more thing that an expression may be, which changes the object that it is part of.
 func (b *builder) addTo(e ast.Expr, added *Value) {
-	for e != nil {
+	for names := 0; e != nil; {
 		s := b.slotWithin(e, longestPath, false)
 		if held := b.held(s); held != nil {
 			grown := b.alias(Either, nil, held, added)
@@ -276,7 +276,10 @@ func (b *builder) addTo(e ast.Expr, added *Value) {
 					b.write(other, added)
 				}
 			}
-			return
+			if e, names = b.partNamedBy(n), names+1; names > mostRenamings {
+				return
+			}
+			continue
 		case *ast.Attribute:
 			if field, ok := b.fieldOf(n); ok {
 				b.share(field, added)

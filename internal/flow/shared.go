@@ -195,11 +195,11 @@ func (p *Program) noteVariable(v *sema.Variable, writer ast.Ast) {
 
 // noteChange finds the place that [builder.addTo] would change.
 func (p *Program) noteChange(e ast.Expr) {
-	for ; e != nil && !p.GaveUp(); p.fuel-- {
+	for names := 0; e != nil && names <= mostRenamings && !p.GaveUp(); p.fuel-- {
 		switch n := e.(type) {
 		case *ast.Name:
 			p.noteVariable(p.module.Variable(n), n)
-			return
+			e, names = p.partNamedBy(n), names+1
 		case *ast.Attribute:
 			if field, ok := p.fieldOf(n); ok {
 				p.writers[field] = append(p.writers[field], n)

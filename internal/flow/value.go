@@ -67,6 +67,8 @@ const (
 	OneOf
 	// EachOneOf says that every element of the value equals In[1].
 	EachOneOf
+	// FirstOneOf says that the first element of the value equals In[1].
+	FirstOneOf
 	// HostOneOf says that the value is a URL whose host equals In[1].
 	HostOneOf
 	// Accepted says that the call in Node, given the value, returned true or did not raise.
@@ -77,8 +79,8 @@ const (
 type Value struct {
 	Op      Op
 	Learned Learned
-	// afterFirst marks a Collection that is added to a list which already has a first element.
-	afterFirst bool
+	// after, in a Collection that is added to a list, counts the elements known to come before it.
+	after uint8
 	// unexpanded says that In is filled only when a solver first needs it.
 	unexpanded bool
 	// depth counts the parts of parts that lead here.

@@ -63,7 +63,7 @@ func (c constancy) decide(v *flow.Value) (flow.Level, bool) {
 		return variableText, true
 	case v.Op != flow.Called:
 		return constantText, false
-	case c.calls(v, quoteForSQL...), calledName(v) == "mogrify":
+	case c.calls(v, quoteForSQL...), calledName(v) == "mogrify", c.isEnumMember(v):
 		return constantText, true
 	}
 	return variableText, !c.calls(v, keepConstant...) && !isTextMethod(calledName(v))

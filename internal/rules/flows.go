@@ -117,9 +117,12 @@ func receiverOf(call *ast.Call) ast.Expr {
 	return nil
 }
 
-// calls reports whether a value is the result of calling one of a table's functions.
+// calls reports whether a value is the result of calling one of a table's functions, directly or through map.
 func (p *Pass) calls(v *flow.Value, table ...string) bool {
 	call := v.Call()
+	if calledName(v) == "map" {
+		call = flow.Forwarded(call)
+	}
 	return call != nil && p.Resolve(call.Func).MayBe(table...)
 }
 

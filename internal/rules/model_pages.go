@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -22,23 +23,74 @@ var (
 )
 
 func (s *modelSinks) addPages() {
+	setLater := s.typesSetLater()
 	for _, call := range s.CallsTo(slices.Concat(htmlByDefault, htmlOnRequest)) {
-		declared := sema.Argument(call.Call, -1, "mimetype", "content_type", "media_type")
-		body := sema.Argument(call.Call, 0, "response", "content", "text", "body")
+		declared := cmp.Or(setLater[call.Call], declaredType(call))
+		body := sema.Argument(call.Call, 0, "response", "content", "streaming_content", "text", "body")
 		s.ends[call.Call] = true
 		if body != nil && (declared == nil && htmlByDefault.Has(call.Path) ||
 			slices.ContainsFunc(s.Resolve(declared).Texts(), func(kind string) bool { return strings.Contains(kind, "html") })) {
 			s.addValues(call.Call, asHTML, func() []*flow.Value { return s.pageBody(body) })
 		}
 	}
+	for _, call := range s.CallsTo(sema.Table{"*render_template_string"}) {
+		s.addUnescapedVariables(call.Call)
+	}
+	views := map[ast.Ast]bool{}
+	for _, call := range s.methodCalls("add_url_rule") {
+		for _, view := range s.Resolve(sema.Argument(call, 2, "view_func")) {
+			views[view.Node] = true
+		}
+	}
 	for _, def := range s.Functions {
-		if !slices.ContainsFunc(def.DecoratorList, s.declaresPage) {
+		if !views[def] && !slices.ContainsFunc(def.DecoratorList, s.declaresPage) {
 			continue
 		}
 		for _, e := range s.flow().Expressions(s.Inner(def)) {
 			if statement, ok := s.Parent(e).(*ast.Return); ok && len(s.pageBody(e)) > 0 {
 				s.all = append(s.all, modelSink{statement, "the page of " + string(def.Name), asHTML, func() []*flow.Value { return s.pageBody(e) }})
 			}
+		}
+	}
+}
+
+func declaredType(response sema.Call) ast.Expr {
+	position := -1
+	if strings.HasSuffix(response.Path, "HttpResponse") {
+		position = 1
+	}
+	declared := sema.Argument(response.Call, position, "mimetype", "content_type", "media_type")
+	return cmp.Or(declared, entryOf(sema.Argument(response.Call, 2, "headers"), "Content-Type"))
+}
+
+// typesSetLater finds `response.mimetype = …` and `response.headers["Content-Type"] = …`, by the call that made the response.
+func (s *modelSinks) typesSetLater() map[*ast.Call]ast.Expr {
+	types := map[*ast.Call]ast.Expr{}
+	for _, assignment := range s.Assignments {
+		name, target := sema.LastName(assignment.Target), assignment.Target
+		if header, ok := target.(*ast.Subscript); ok && slices.Contains(s.Resolve(sema.Key(header)).Texts(), "Content-Type") {
+			name, target = "content_type", header.Value
+		}
+		if response := sema.Root(target); response != nil && response != target && (name == "mimetype" || name == "content_type") {
+			types[s.valueOf(response).Identity().Call()] = assignment.Value
+		}
+	}
+	return types
+}
+
+// addUnescapedVariables takes the variables that a known template prints as {{ name|safe }}.
+func (s *modelSinks) addUnescapedVariables(call *ast.Call) {
+	unescaped := map[string]bool{}
+	for _, template := range s.Resolve(sema.Argument(call, 0, "source")).Texts() {
+		for _, rest := range strings.Split(strings.ReplaceAll(template, " ", ""), "{{")[1:] {
+			if printed, _, _ := strings.Cut(rest, "}}"); strings.HasSuffix(printed, "|safe") {
+				unescaped[printed[:strings.IndexAny(printed, ".[|")]] = true
+			}
+		}
+	}
+	for _, variable := range call.Keywords {
+		if unescaped[string(variable.Arg)] {
+			s.add(call, asHTML, variable.Value)
 		}
 	}
 }

@@ -45,23 +45,24 @@ var sinkTables = []struct {
 	{asShell, 1, []string{"command"}, sema.Table{"*.containers.run"}},
 	{asProgram, 0, []string{"path", "file", "command"}, sema.Table{"os.exec*", "os.posix_spawn*", "os.startfile", "pty.spawn", "pexpect.spawn"}},
 	{asProgram, 1, nil, sema.Table{"os.spawn*"}},
-	{asTemplate, 0, []string{"source"}, sema.Table{"*render_template_string", "jinja2.Template", "*Environment().from_string", "django.template.Template"}},
-	{asHTML, 0, []string{"content", "body", "html", "data", "value", "response"}, sema.Table{
+	{asTemplate, 0, []string{"source"}, sema.Table{
+		"*render_template_string", "*stream_template_string", "jinja2.Template", "*Environment().from_string", "django.template.Template",
+	}},
+	{asHTML, 0, []string{"content", "body", "html", "data", "value", "response", "s", "format_string"}, sema.Table{
 		"markupsafe.Markup", "flask.Markup", "jinja2.Markup", "Markup", "*mark_safe", "*SafeString", "*format_html", "*HTMLResponse",
 		"streamlit.html", "streamlit.components.v1.html", "IPython.display.HTML", "gradio.HTML",
 	}},
-	{asPath, 0, []string{"file", "path", "name", "src", "filename", "path_or_file", "filepath_or_buffer"}, sema.Table{
+	{asPath, 0, []string{"file", "path", "name", "src", "filename", "path_or_file", "directory", "filepath_or_buffer"}, sema.Table{
 		"builtins.open", "io.open", "codecs.open",
 		"aiofiles.open", "gzip.open", "os.open", "os.remove*", "os.unlink", "os.rmdir", "os.rename*", "os.replace", "os.mkdir", "os.makedirs",
 		"os.listdir", "os.scandir", "os.walk", "os.chmod", "os.chown", "os.symlink", "os.truncate", "shutil.copy", "shutil.copy2",
 		"shutil.copyfile", "shutil.copytree", "shutil.move", "shutil.rmtree", "shutil.make_archive", "shutil.unpack_archive",
-		"*send_file", "*.FileResponse", "pandas.read_csv", "pandas.read_excel",
+		"shutil.chown", "os.chdir", "os.link", "*send_file", "*send_from_directory", "*.FileResponse", "pandas.read_csv", "pandas.read_excel",
 	}},
 	{asPath, 1, []string{"dst", "extract_dir"}, sema.Table{
 		"os.rename*", "os.replace", "os.symlink", "shutil.copy", "shutil.copy2", "shutil.copyfile", "shutil.copytree", "shutil.move",
-		"shutil.unpack_archive", "urllib.request.urlretrieve",
+		"shutil.unpack_archive", "os.link", "urllib.request.urlretrieve",
 	}},
-	{asStored, 0, []string{"obj", "data"}, sema.Table{"json.dump", "pickle.dump", "toml.dump", "joblib.dump"}},
 }
 
 func (p *Pass) sinks() *modelSinks {
@@ -137,7 +138,7 @@ func (s *modelSinks) addPrograms() {
 	}
 }
 
-// addCommand takes a list of words: the program, and the text after an interpreter's -c or on its input.
+// addCommand takes a list of words: the program, and an interpreter's script, the text after its -c, or its input.
 func (s *modelSinks) addCommand(at *ast.Call, input ast.Expr, wordAt func(int) *flow.Value) {
 	texts := func(i int) word { return s.flow().Texts(wordAt(i)) }
 	program := 0
@@ -151,14 +152,27 @@ func (s *modelSinks) addCommand(at *ast.Call, input ast.Expr, wordAt func(int) *
 			return
 		}
 	}
+	if script := program + 1; len(texts(script)) == 1 {
+		s.addValues(at, asProgram, func() []*flow.Value { return []*flow.Value{wordAt(script)} })
+	}
 	const longestCommand = 16
 	for i := program + 1; i < longestCommand; i++ {
-		if flag := texts(i); len(flag) == 1 && slices.Contains([]string{"-c", "-lc", "-e", "/c", "-Command"}, flag[0]) {
+		if flag := texts(i); len(flag) == 1 && introducesCode(flag[0], h) {
 			s.addValues(at, h, func() []*flow.Value { return []*flow.Value{wordAt(i + 1)} })
 			return
 		}
 	}
 	s.add(at, h, input)
+}
+
+// introducesCode reports whether the word after an option is run. A shell's -c may end a group, as in -euc.
+func introducesCode(option string, h hazard) bool {
+	option = strings.ToLower(option)
+	if h == asShell {
+		return option == "/c" || option == "/k" || option == "-command" ||
+			strings.LastIndexByte(option, '-') == 0 && strings.HasSuffix(option, "c")
+	}
+	return slices.Contains([]string{"-c", "-lc", "-e", "--eval", "-m"}, option)
 }
 
 func isInterpreter(program *flow.Value, names word) bool {
@@ -230,7 +244,7 @@ func (s *modelSinks) addTools() {
 
 func (s *modelSinks) takesAnyKeywords(call *ast.Call) bool {
 	switch sema.LastName(call.Func) {
-	case "dict", "format", "update", "jsonify", "render_template", "render":
+	case "dict", "format", "update", "jsonify", "render_template", "render_template_string", "render":
 		return true
 	}
 	return s.taint().sources[call]

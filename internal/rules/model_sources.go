@@ -21,19 +21,23 @@ var modelAPIs = []struct {
 	{[]string{"openai", "groq", "together", "instructor"}, sema.Table{
 		"*.completions.create", "*.completions.parse", "*.completions.stream", "*.responses.create", "*.responses.parse",
 		"*.responses.stream", "*.responses.retrieve", "*Completion.create", "*Completion.acreate", "*.threads.messages.list",
-		"*.transcriptions.create", "*.translations.create",
+		"*.transcriptions.create", "*.translations.create", "*.completions.retrieve", "*.threads.messages.retrieve", "*.runs.stream",
+		"*.runs.retrieve", "*.runs.create_and_*", "*.threads.create_and_run_*",
 	}},
-	{[]string{"anthropic"}, sema.Table{"*.messages.create", "*.messages.stream", "*.messages.parse", "*.completions.create"}},
+	{[]string{"anthropic"}, sema.Table{
+		"*.messages.create", "*.messages.stream", "*.messages.parse", "*.messages.tool_runner", "*.batches.results", "*.completions.create",
+	}},
 	{[]string{"google", "vertexai", "genai"}, sema.Table{
 		"*.generate_content", "*.generate_content_stream", "*.generate_content_async", "*.generate_text", "*().send_message",
-		"*().send_message_stream", "*().send_message_async", "*Model.from_pretrained().predict",
+		"*().send_message_stream", "*().send_message_async", "*Model.from_pretrained().predict", "*.interactions.create",
 	}},
 	{[]string{"ollama"}, sema.Table{"*.chat", "*.generate"}},
 	{[]string{"litellm"}, sema.Table{
 		"*.completion", "*.acompletion", "*.text_completion", "*.atext_completion", "*.batch_completion", "*.responses", "*.aresponses",
-		"*.completion_with_retries",
+		"*.completion_with_retries", "*.acompletion_with_retries", "*.batch_completion_models*", "*.abatch_completion*", "*.messages.create",
+		"*.messages.acreate",
 	}},
-	{[]string{"transformers"}, sema.Table{"*.pipeline()", "*Pipeline()", "*().generate", "*().chat", "*.TextIteratorStreamer"}},
+	{[]string{"transformers"}, sema.Table{"*.pipeline()", "*Pipeline()", "*().generate", "*().chat", "*TextIteratorStreamer"}},
 	{[]string{"huggingface_hub"}, sema.Table{"*.text_generation", "*.chat_completion", "*.completions.create"}},
 	{[]string{"mistralai", "cohere"}, sema.Table{"*.chat.complete", "*.chat.complete_async", "*.chat.stream", "*().chat", "*().chat_stream", "*().generate"}},
 	{[]string{"llama_cpp"}, sema.Table{"*.Llama()", "*.create_completion", "*.create_chat_completion"}},
@@ -44,18 +48,19 @@ var modelAPIs = []struct {
 func mayGenerate(name string) bool {
 	switch name {
 	case "create", "acreate", "parse", "stream", "retrieve", "list", "chat", "generate", "predict", "responses", "aresponses", "complete",
-		"complete_async", "chat_stream", "converse", "converse_stream", "text_generation", "TextIteratorStreamer":
+		"complete_async", "chat_stream", "converse", "converse_stream", "text_generation", "TextIteratorStreamer", "AsyncTextIteratorStreamer",
+		"tool_runner", "results":
 		return true
 	}
 	return strings.HasSuffix(name, "()") || isRunnableMethod(name) || strings.Contains(name, "completion") ||
-		hasAnyPrefix(name, "generate_", "send_message", "invoke_model")
+		hasAnyPrefix(name, "generate_", "send_message", "invoke_model", "create_and_")
 }
 
 // isRunnableMethod lists the ways of running a LangChain model, chain or agent.
 func isRunnableMethod(name string) bool {
 	switch name {
 	case "invoke", "ainvoke", "stream", "astream", "astream_events", "batch", "abatch", "predict", "apredict", "predict_messages",
-		"run", "arun", "generate", "agenerate", "acall":
+		"run", "arun", "generate", "agenerate", "acall", "batch_as_completed", "abatch_as_completed", "astream_log", "generate_prompt":
 		return true
 	}
 	return false
@@ -63,6 +68,17 @@ func isRunnableMethod(name string) bool {
 
 func findModelCalls(p *Pass) map[*ast.Call]bool {
 	var found map[*ast.Call]bool
+	note := func(call *ast.Call) {
+		if found == nil {
+			found = map[*ast.Call]bool{}
+		}
+		found[call] = true
+	}
+	for _, call := range p.outgoingCalls() {
+		if call.form == takesURL && call.target != nil && sema.LastName(call.at.Func) != "get" && slices.ContainsFunc(p.textsOf(call.target), isModelEndpoint) {
+			note(call.at)
+		}
+	}
 	for _, call := range p.callsByName() {
 		made := call
 		if flow.Forwards(call.name) && !call.isOwn() {
@@ -71,13 +87,19 @@ func findModelCalls(p *Pass) map[*ast.Call]bool {
 			made.name = made.callee.LastName()
 		}
 		if p.isModelCall(made) {
-			if found == nil {
-				found = map[*ast.Call]bool{}
-			}
-			found[call.Call] = true
+			note(call.Call)
 		}
 	}
 	return found
+}
+
+// isModelEndpoint recognises the providers' HTTP APIs, for code that calls them without their library.
+func isModelEndpoint(url string) bool {
+	path, _, _ := strings.Cut(url, "?")
+	return slices.ContainsFunc([]string{
+		"/chat/completions", "/v1/completions", "/v1/responses", "anthropic.com/v1/messages", ":generateContent", ":streamGenerateContent",
+		":11434/api/generate", ":11434/api/chat",
+	}, func(ending string) bool { return strings.HasSuffix(path, ending) })
 }
 
 func (p *Pass) isModelCall(call namedCall) bool {
@@ -91,7 +113,7 @@ func (p *Pass) isModelCall(call namedCall) bool {
 		library := sema.TopLevel(call.callee.Name)
 		for _, api := range modelAPIs {
 			if slices.Contains(api.packages, library) {
-				return api.calls.Has(call.callee.Name)
+				return api.calls.Has(withoutResponseWrapper(call.callee.Name))
 			}
 		}
 		if !call.callee.Unimported && (library == "builtins" || stdlib.IsModule(library)) {
@@ -99,6 +121,11 @@ func (p *Pass) isModelCall(call namedCall) bool {
 		}
 	}
 	return p.isShapedLikeModelCall(call) || p.runsLangChain(call)
+}
+
+// withoutResponseWrapper drops the step by which OpenAI's and Anthropic's clients give a reply with its headers.
+func withoutResponseWrapper(path string) string {
+	return strings.Replace(strings.Replace(path, ".with_raw_response", "", 1), ".with_streaming_response", "", 1)
 }
 
 // isNamedSource compares with model-sources, where a method is written module.Class.method.

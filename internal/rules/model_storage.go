@@ -12,6 +12,9 @@ import (
 
 // This file finds the sinks that are methods of files, paths and databases, whose types can seldom be seen.
 
+// dumpers are the libraries whose dump writes its first argument to its second.
+var dumpers = []string{"json", "pickle", "yaml", "toml", "tomli_w", "joblib"}
+
 // addMethod takes the sinks that are known by a method's name.
 func (s *modelSinks) addMethod(call namedCall) {
 	receiver := receiverOf(call.Call)
@@ -20,6 +23,11 @@ func (s *modelSinks) addMethod(call namedCall) {
 	}
 	if file := sema.Argument(call.Call, -1, "file"); call.name == "print" && file != nil && s.isFile(file) {
 		s.add(call.Call, asStored, call.Args...)
+	}
+	if (call.name == "dump" || call.name == "safe_dump") && slices.Contains(dumpers, call.library()) {
+		if file := sema.Argument(call.Call, 1, "fp", "file", "stream", "f", "filename"); file != nil && !isStream(file) {
+			s.add(call.Call, asStored, sema.Argument(call.Call, 0, "obj", "data", "o", "value"))
+		}
 	}
 	if receiver == nil {
 		return
@@ -47,22 +55,18 @@ func (s *modelSinks) addMethod(call namedCall) {
 		if target := sema.Argument(call.Call, 0, "name", "path", "path_or_buf"); target != nil {
 			s.add(call.Call, asStored, receiver)
 		}
-	case "dump", "safe_dump":
-		if call.library() == "yaml" && sema.Argument(call.Call, 1, "stream") != nil {
-			s.add(call.Call, asStored, sema.Argument(call.Call, 0, "data"))
-		}
 	default:
 		s.addDatabaseMethod(call, receiver)
 	}
 }
 
+func isStream(e ast.Expr) bool {
+	return slices.Contains([]string{"stdout", "stderr", "stdin", "wfile", "writer", "st", "response"}, sema.LastName(e))
+}
+
 // isFile takes anything with a write method for a file, unless it is known to be a screen, a buffer or a connection.
 func (s *modelSinks) isFile(e ast.Expr) bool {
-	switch sema.LastName(e) {
-	case "stdout", "stderr", "stdin", "wfile", "writer", "st", "response":
-		return false
-	}
-	return slices.ContainsFunc(s.Resolve(e), func(v sema.Value) bool {
+	return !isStream(e) && slices.ContainsFunc(s.Resolve(e), func(v sema.Value) bool {
 		return isUnresolved(v) && !s.importsAny("streamlit") || v.Kind == sema.External && strings.HasSuffix(v.Name, "()") &&
 			(fileOpeners.Has(strings.TrimSuffix(v.Name, "()")) || strings.HasSuffix(v.Name, ".open()"))
 	})
@@ -71,7 +75,7 @@ func (s *modelSinks) isFile(e ast.Expr) bool {
 func (s *modelSinks) addDatabaseMethod(call namedCall, receiver ast.Expr) {
 	switch call.name {
 	case "find", "aggregate":
-		if s.isCollection(receiver) {
+		if s.isCollection(receiver) || s.isGivenFilter(call) {
 			s.addFilter(call)
 		}
 	case "find_one", "delete_one", "delete_many", "count_documents", "find_one_and_delete":
@@ -81,9 +85,13 @@ func (s *modelSinks) addDatabaseMethod(call namedCall, receiver ast.Expr) {
 		s.add(call.Call, asStored, sema.Argument(call.Call, 1, "update", "replacement"))
 	case "insert_one", "insert_many", "add_texts", "add_documents", "upsert", "put_item", "put_object":
 		s.add(call.Call, asStored, argumentsOf(call.Call)...)
-	case "add", "add_all", "merge", "create", "get_or_create", "update_or_create", "bulk_create":
+	case "add", "add_all", "merge", "create", "get_or_create", "update_or_create", "bulk_create", "acreate", "abulk_create":
 		if s.hasDatabaseReceiver(call.Call) || isModelManager(receiver) || call.library() == "chromadb" {
 			s.add(call.Call, asStored, argumentsOf(call.Call)...)
+		}
+	case "save", "asave":
+		if len(call.Args) == 0 && s.importsAny("django", "peewee", "mongoengine") {
+			s.add(call.Call, asStored, receiver)
 		}
 	case "set", "setex", "hset", "lpush", "rpush", "sadd":
 		if call.library() == "redis" || strings.Contains(sema.LastName(receiver), "redis") {
@@ -106,8 +114,22 @@ func (s *modelSinks) isCollection(e ast.Expr) bool {
 	case *ast.Subscript:
 		return isNamedLikeDatabase(s.Pass, n.Value)
 	}
-	return s.importsAny("pymongo", "motor") &&
-		(s.valueOf(e).Identity().Op == flow.Parameter || shared(s.Pass, newMongoObjects).Fact(s.valueOf(e)) > 0)
+	return s.importsAny("pymongo", "motor") && shared(s.Pass, newMongoObjects).Fact(s.valueOf(e)) > 0
+}
+
+// isGivenFilter tells them apart by the argument where the receiver is not known: a string's find takes no dict.
+func (s *modelSinks) isGivenFilter(call namedCall) bool {
+	filter := sema.Argument(call.Call, 0, "filter", "pipeline")
+	if filter == nil || !isUnresolved(*call.callee) || s.importsAny("bs4", "pandas") && !s.importsAny("pymongo", "motor") {
+		return false
+	}
+	made := s.valueOf(filter).Identity()
+	return made.Op == flow.Mapping || s.calls(made, parsers...) ||
+		s.importsAny("pymongo", "motor") && s.valueOf(receiverOf(call.Call)).Identity().Op == flow.Parameter && !namesText(receiverOf(call.Call))
+}
+
+func namesText(e ast.Expr) bool {
+	return slices.Contains([]string{"s", "text", "line", "content", "html", "soup", "body", "reply", "response", "prompt"}, sema.LastName(e))
 }
 
 // mongoObjects knows which values are a client or a part of one.

@@ -25,7 +25,7 @@ var (
 	// cleanForAll give a number, or text of a fixed harmless form.
 	cleanForAll  = sema.Table{"decimal.Decimal", "uuid.UUID", "hashlib.*", "math.*", "datetime.datetime.strptime", "os.path.exists"}
 	htmlCleaners = sema.Table{
-		"html.escape", "markupsafe.escape", "markupsafe.Markup.escape", "flask.escape", "jinja2.escape", "bleach.clean", "nh3.clean",
+		"html.escape", "markupsafe.escape*", "markupsafe.Markup.escape", "flask.escape", "jinja2.escape", "bleach.clean", "nh3.clean",
 		"nh3.clean_text", "*Cleaner().clean", "django.utils.html.escape", "django.utils.html.conditional_escape", "xml.sax.saxutils.escape",
 		"urllib.parse.quote*", "escape",
 		// These escape their variables, or make something that is not HTML.
@@ -89,8 +89,8 @@ func (t *taint) decide(h hazard, v *flow.Value) (flow.Level, bool) {
 		return clean, isReplyMetadata(v.Key()) || h == asPath && t.isFileName(v)
 	case v.Op == flow.Called:
 		return clean, t.sinks().ends[call] || t.cleans(h, v)
-	case v.Op == flow.Formatted:
-		// Markup escapes what it is filled with.
+	case v.Op == flow.Formatted, v.Op == flow.Concatenated && isNode[*ast.BinOp](v.Node) && len(v.In) == 2:
+		// Markup escapes what it is filled with, and what is added to it.
 		return clean, h == asHTML && calledName(v.In[0].Identity()) == "Markup"
 	case v.Op == flow.Joined:
 		return clean, h == asProgram
@@ -102,13 +102,20 @@ func (t *taint) decide(h hazard, v *flow.Value) (flow.Level, bool) {
 
 // isReplyMetadata lists the fields of a reply that the service fills in, not the model.
 func isReplyMetadata(field string) bool {
-	return field == "usage" || field == "usage_metadata" || field == "finish_reason" || field == "stop_reason" || field == "eval_count"
+	return slices.Contains([]string{"usage", "usage_metadata", "finish_reason", "stop_reason", "eval_count", "status_code"}, field)
 }
 
 // isFileName matches Path(x).name and its kin.
 func (t *taint) isFileName(v *flow.Value) bool {
-	key := v.Key()
-	return (key == "name" || key == "stem" || key == "suffix") && t.calls(v.Owner().Identity(), "pathlib.*", "Path")
+	switch v.Key() {
+	case "name", "stem", "suffix":
+		path := v.Owner().Identity()
+		return path.Op == flow.Operated || t.calls(path, "pathlib.*", "Path") ||
+			slices.Contains([]string{"resolve", "absolute", "expanduser", "joinpath"}, calledName(path))
+	case "1":
+		return t.calls(v.Owner().Identity(), "*path.split")
+	}
+	return false
 }
 
 func (t *taint) cleans(h hazard, v *flow.Value) bool {
@@ -121,16 +128,13 @@ func (t *taint) cleans(h hazard, v *flow.Value) bool {
 			return true
 		}
 	}
-	if class, ok := t.Resolve(v.Call().Func)[0].Node.(*ast.ClassDef); ok && t.derivesFrom(class, deepestBase, "Enum", "StrEnum", "IntEnum") {
-		return true
-	}
-	return t.calls(v, cleanForAll...) || t.calls(v, cleaners[h]...) || h == asToolArguments && t.validates(v.Call())
+	return t.isEnumMember(v) || t.calls(v, cleanForAll...) || t.calls(v, cleaners[h]...) || h == asToolArguments && t.validates(v.Call())
 }
 
 // validates reports whether a call checks the shape of its argument, or gives back what has been checked.
 func (p *Pass) validates(call *ast.Call) bool {
 	name := sema.LastName(call.Func)
-	if hasAnyPrefix(name, "model_validate", "parse_obj", "parse_raw", "validate_python", "validate_json", "model_dump") ||
+	if hasAnyPrefix(name, "model_validate", "parse_obj", "parse_raw", "validate_python", "validate_json", "validate_strings", "model_dump") ||
 		name == "dict" && receiverOf(call) != nil {
 		return true
 	}
@@ -146,6 +150,12 @@ func (p *Pass) validates(call *ast.Call) bool {
 		}
 		return false
 	})
+}
+
+// isEnumMember matches Order(x) for one of the snippet's enumerations, which raises for any other value.
+func (p *Pass) isEnumMember(called *flow.Value) bool {
+	class, ok := p.Resolve(called.Call().Func)[0].Node.(*ast.ClassDef)
+	return ok && p.derivesFrom(class, deepestBase, "Enum", "StrEnum", "IntEnum")
 }
 
 const deepestBase = 4
@@ -219,6 +229,8 @@ func (t *taint) throughCall(h hazard, v *flow.Value, in []flow.Level) flow.Level
 	switch {
 	case h == asFilterValue && t.calls(v, parsers...):
 		return parsed
+	case h == asURL && calledName(v) == "replace" && t.startSettles(h, v):
+		return clean
 	case h == asURL && t.calls(v, "urllib.request.Request"):
 		if url := sema.Argument(call, 0, "url"); url != nil {
 			return in[max(slices.Index(v.In, t.valueOf(url)), 0)]

@@ -13,7 +13,7 @@ var networkCall = &Rule{
 	Summary: "An outgoing call to a host that is not allowed or not known.",
 	Details: "It covers `requests`, `httpx`, `aiohttp`, `urllib`, `http.client`, `socket`, `smtplib` and `ftplib`, their sessions and " +
 		"clients too, once a connection. It is a warning until `allowed-hosts` is set, and an error from then on. A call to an " +
-		"allowed host is left alone if no variable part of the URL can change the host.",
+		"allowed host is left alone if no variable part of the URL can change the host, and so is a `data:` or local `file:` URL.",
 	Why: "Code that can reach any host can send your data there, or fetch something that nobody has reviewed.",
 	Bad: `import requests
 
@@ -69,6 +69,7 @@ func (p *Pass) hostsOf(call outgoingCall) []string {
 		switch {
 		case call.form != takesURL:
 			hosts = append(hosts, plainHost(text))
+		case isLocalURL(text):
 		case isRelativeURL(text) && len(call.bases) > 0:
 			for _, base := range call.bases {
 				for _, url := range p.textsOf(base) {
@@ -80,6 +81,13 @@ func (p *Pass) hostsOf(call outgoingCall) []string {
 		}
 	}
 	return hosts
+}
+
+// isLocalURL reports whether text is certain to be a data: URL, or a file: URL with no host.
+func isLocalURL(text string) bool {
+	text = strings.ToLower(text)
+	path, isFile := strings.CutPrefix(text, "file:///")
+	return strings.HasPrefix(text, "data:") || isFile && !hasAnyPrefix(path, "/", "\\", "%", flow.Gap)
 }
 
 // isRelativeURL reports whether text is certain to have no scheme or host of its own.

@@ -71,6 +71,8 @@ func (p *Pass) asSQLCall(call namedCall) (sqlCall, bool) {
 		}
 	case "raw":
 		takesSQL = func() bool { return !call.isOwn() && isModelManager(receiverOf(call.Call)) || p.isGivenSQL(found) }
+	case "copy", "copy_expert", "stream":
+		takesSQL = func() bool { return p.hasDatabaseReceiver(call.Call) && p.isGivenSQL(found) }
 	case "fetch", "fetchrow", "fetchval", "fetch_all", "fetch_one", "query", "sql", "run":
 		takesSQL = func() bool { return p.isSQLClient(found) }
 	default:
