@@ -17,6 +17,9 @@ func (l *lowerer) markPoliced() {
 	for _, loop := range m.Loops {
 		l.mark(loop)
 	}
+	if !m.MayCallPoliced() {
+		return
+	}
 	for _, call := range m.Calls {
 		if policedName(m.Resolve(call.Func)) != "" || len(m.Imported(call)) > 0 {
 			l.mark(call)

@@ -20,7 +20,7 @@ func tuneCollector() {
 // paceCollector sets the growth for the present live heap, and does so again after each collection.
 func paceCollector(live uint64) {
 	const smallestHeap = 4 << 20 // what the runtime takes a smaller heap to be
-	debug.SetGCPercent(int(max(100, 100*headroom/max(live, smallestHeap))))
+	debug.SetGCPercent(int(max(150, 100*headroom/max(live, smallestHeap))))
 	runtime.AddCleanup(new(*byte), func(struct{}) {
 		sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 		metrics.Read(sample)

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -20,12 +21,12 @@ var hiddenText = &Rule{
 	check: checkHiddenText,
 }
 
-// hiddenLeads are the first bytes of the hidden characters.
-const hiddenLeads = "\x08\x1b\xc2\xe2"
+// hiddenStarts begin the hidden characters, and few others. Searching for each is far faster than looking at every character.
+var hiddenStarts = []string{"\b", "\x1b", "\u009b", "\xe2\x80", "\xe2\x81"}
 
 func checkHiddenText(p *Pass) {
 	source := p.File.Source
-	if !containsAnyByte(source, hiddenLeads) {
+	if !slices.ContainsFunc(hiddenStarts, func(start string) bool { return strings.Contains(source, start) }) {
 		return
 	}
 	reportedLine := false
@@ -38,16 +39,6 @@ func checkHiddenText(p *Pass) {
 			p.reportSpan(span, "Hidden character in the code: %U (%s)", r, kind)
 		}
 	}
-}
-
-// containsAnyByte searches once for each byte, which is far faster than looking at each character.
-func containsAnyByte(text, bytes string) bool {
-	for i := range len(bytes) {
-		if strings.IndexByte(text, bytes[i]) >= 0 {
-			return true
-		}
-	}
-	return false
 }
 
 func hiddenKind(r rune) string {

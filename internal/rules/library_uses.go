@@ -56,7 +56,7 @@ func (m *memberMemo) slot(key memberKey) *atomic.Pointer[knownMember] {
 }
 
 func usesOfLibrary(p *Pass) *libraryUses {
-	u := &libraryUses{Pass: p, imported: map[string]bool{}}
+	u := &libraryUses{Pass: p, imported: make(map[string]bool, len(p.Imports))}
 	for _, use := range shared(p, importsOf) {
 		u.imported[use.module] = true
 		if module, ok := u.absolute(use.module); ok {

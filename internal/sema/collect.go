@@ -51,6 +51,7 @@ func collect(m *Module) {
 	}
 	c.linkDeclarations()
 	c.linkStores()
+	m.noteOtherWords()
 }
 
 func (c *collector) enter(n ast.Ast, parent int32) int32 {

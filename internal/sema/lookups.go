@@ -35,7 +35,7 @@ func isNamespace(path string) bool {
 
 // Lookups lists the calls and the subscript reads that fetch something by name.
 func (m *Module) Lookups() []Lookup {
-	if m.lookups == nil {
+	if m.lookups == nil && m.MayMention(lookupWords...) {
 		m.lookups = []Lookup{}
 		for _, call := range m.Calls {
 			m.noteLookup(call)

@@ -114,8 +114,8 @@ func (m *Module) Release() {
 	clear(m.opened)
 	clear(m.callees)
 	if len(m.paths) > mostPathsKept {
-	clear(m.paths)
-}
+		clear(m.paths)
+	}
 	*m = Module{
 		Calls: m.Calls[:0], Attributes: m.Attributes[:0], Functions: m.Functions[:0], Classes: m.Classes[:0],
 		Subscripts: m.Subscripts[:0], Dicts: m.Dicts[:0], ClassPatterns: m.ClassPatterns[:0], Reads: m.Reads[:0],
