@@ -90,6 +90,8 @@ func (f *field) draw(width, maxHeight int) []line {
 type menu struct {
 	title, text string
 	choices     []choice
+	// enter is the key of the choice that Enter takes too, if one is safe to take by habit.
+	enter string
 }
 
 type choice struct {
@@ -111,7 +113,7 @@ func (d *menu) draw(width, maxHeight int) []line {
 }
 
 func (m *model) choose(d *menu, key string) tea.Cmd {
-	i := slices.IndexFunc(d.choices, func(c choice) bool { return c.key == key })
+	i := slices.IndexFunc(d.choices, func(c choice) bool { return c.key == key || key == "enter" && c.key == d.enter })
 	if i < 0 {
 		return nil
 	}

@@ -12,11 +12,12 @@ import (
 	"github.com/charmbracelet/colorprofile"
 
 	"github.com/astgate/astgate"
+	"github.com/astgate/astgate/internal/config"
 	"github.com/astgate/astgate/internal/waiver"
 )
 
 const (
-	defaultPolicyFile = "astgate.toml"
+	defaultPolicyFile = config.FileName
 	defaultWaiverFile = "astgate-waivers.json"
 )
 

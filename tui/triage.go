@@ -199,7 +199,7 @@ func (m *model) offerSave() tea.Cmd {
 	if !m.unsaved.any() {
 		return m.tell("There are no unsaved decisions. To write the text or the tree to a file, press x.")
 	}
-	m.dialog = &menu{title: "Save", choices: m.saveChoices("Save", nil)}
+	m.dialog = &menu{title: "Save", choices: m.saveChoices("Save", nil), enter: "s"}
 	return nil
 }
 

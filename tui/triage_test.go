@@ -25,7 +25,7 @@ func TestPolicyChangesShowAtOnceAndAreSavedOnRequest(t *testing.T) {
 	d.shows("2 errors").keys("a").shows("1 error", "unsaved")
 	d.keys("L 0 enter").shows("from 1 to 100").keys("esc L enter").shows("✓ VALID")
 	assert.Equal(t, astgate.Invalid, d.verdict(), "what is unsaved does not count")
-	d.keys("u").shows("1 error").keys("L enter s s").hides("unsaved")
+	d.keys("u").shows("1 error").keys("L enter s enter").hides("unsaved")
 
 	assert.Equal(t, "[tool.astgate]\nmax-loop-depth = 2 # flat\nextend-allowed-imports = [\"os\"]\n", content(t, "pyproject.toml"))
 	assert.Equal(t, astgate.Valid, d.verdict())

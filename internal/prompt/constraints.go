@@ -26,7 +26,10 @@ func (w *Writer) constraints(path string) []string {
 	if allowed == nil {
 		allowed = []string{"@default"}
 	}
-	state(validator.RuleImportAllowlist, mayImport(slices.Concat(allowed, policy.ExtendAllowedImports)))
+	// That anything may be imported is no constraint, and would contradict a layer's.
+	if allowed = slices.Concat(allowed, policy.ExtendAllowedImports); !slices.Contains(allowed, "*") {
+		state(validator.RuleImportAllowlist, mayImport(allowed))
+	}
 	forbidden := append([]string{"eval", "exec", "os.system", "any spawn function"}, policy.ExtendForbiddenCalls...)
 	state(validator.RuleForbiddenCall, "Do not call any of these, under any name: "+strings.Join(forbidden, ", ")+".")
 	depth := cmp.Or(policy.MaxLoopDepth, limit.DefaultLoopDepth)

@@ -75,6 +75,7 @@ func TestOnlyConstraintsInForceAreStated(t *testing.T) {
 	source := astgate.Source{Text: "eval(x)"}
 	assert.Contains(t, repair(t, astgate.Policy{}, source), "collections (with its submodules), contextlib")
 	assert.Contains(t, repair(t, astgate.Policy{AllowedImports: []string{}}, source), "Import nothing.")
+	assert.NotContains(t, repair(t, astgate.Policy{AllowedImports: []string{"*"}}, source), "import")
 	assert.NotContains(t, repair(t, astgate.Policy{Ignore: []string{"import-allowlist"}}, source), "Import")
 }
 
