@@ -104,7 +104,7 @@ func (b *Batch) classify(frame *frame) frameKind {
 		return notObject
 	}
 	isNotebook := slices.ContainsFunc(members, func(m jsontext.Member) bool { return m.Key == "cells" || m.Key == "worksheets" })
-	if _, err := record.ParseString(frame.data, b.options.Fields); isNotebook || errors.Is(err, record.ErrNoCode) && b.options.Fields.Text == "" {
+	if _, err := record.Parse(frame.data, b.options.Fields); isNotebook || errors.Is(err, record.ErrNoCode) && b.options.Fields.Text == "" {
 		return isObject
 	}
 	return isRecord

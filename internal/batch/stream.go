@@ -77,7 +77,7 @@ func (b *Batch) records(whole item, frames *framer, yield func(item) bool) bool 
 
 func (b *Batch) decode(it item) Snippet {
 	frame := it.record
-	parsed, err := record.ParseString(frame.data, b.options.Fields)
+	parsed, err := record.Parse(frame.data, b.options.Fields)
 	switch {
 	case frame.err != nil:
 		it.Err = frame.err

@@ -57,7 +57,7 @@ func Load(path string) (*Config, error) {
 		return nil, fmt.Errorf("cannot look for a policy file: %w", err)
 	}
 	for ; ; dir = filepath.Dir(dir) {
-		if config, err := InDir(dir); config != nil || err != nil {
+		if config, err := inDir(dir); config != nil || err != nil {
 			return config, err
 		}
 		if dir == filepath.Dir(dir) {
@@ -66,8 +66,8 @@ func Load(path string) (*Config, error) {
 	}
 }
 
-// InDir reads the policy that dir itself holds, and returns nil if it holds none.
-func InDir(dir string) (*Config, error) {
+// inDir reads the policy that dir itself holds, and returns nil if it holds none.
+func inDir(dir string) (*Config, error) {
 	for _, name := range []string{FileName, pyprojectName} {
 		path := filepath.Join(dir, name)
 		if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {

@@ -27,7 +27,7 @@ func Init(dir string) (*Starter, error) {
 	if _, err := os.Lstat(path); !errors.Is(err, fs.ErrNotExist) {
 		return nil, cmp.Or(err, fmt.Errorf("%s exists already", path))
 	}
-	if existing, err := InDir(dir); err != nil {
+	if existing, err := inDir(dir); err != nil {
 		return nil, err
 	} else if existing != nil {
 		return nil, fmt.Errorf("%s holds a policy already, which %s would hide", existing.Path, FileName)

@@ -13,13 +13,13 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"github.com/astgate/astgate/internal/bom"
 	"github.com/astgate/astgate/internal/safefile"
 )
 
 const (
 	importsKey   = "extend-allowed-imports"
 	loopDepthKey = "max-loop-depth"
-	bom          = "\ufeff"
 )
 
 // Change is what to save.
@@ -38,13 +38,13 @@ func Save(path string, change Change) error {
 		table = []string{"tool", "astgate"}
 	}
 	return safefile.Update(path, func(old []byte) ([]byte, error) {
-		text, hadBOM := strings.CutPrefix(string(old), bom)
+		text, hadBOM := strings.CutPrefix(string(old), bom.Mark)
 		text, err := edit(text, table, change)
 		if err != nil {
 			return nil, fmt.Errorf("%s was not changed: %w", path, err)
 		}
 		if hadBOM {
-			text = bom + text
+			text = bom.Mark + text
 		}
 		return []byte(text), nil
 	})

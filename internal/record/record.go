@@ -15,22 +15,16 @@ type Fields struct{ Text, ID string }
 // Record is one snippet of a batch. ID is empty if the record has none.
 type Record struct{ ID, Text string }
 
-// The errors for data that is no record at all, rather than a record with a fault.
-var (
-	ErrNotObject = errors.New("the record is not a JSON object")
-	ErrNoCode    = errors.New("the record holds no code")
-)
+// ErrNoCode marks an object that is no record at all, rather than a record with a fault.
+var ErrNoCode = errors.New("the record holds no code")
 
 // Parse reads one record. With an error comes the record's id, if that much could be read.
-func Parse(data []byte, fields Fields) (Record, error) { return ParseString(string(data), fields) }
-
-// ParseString is [Parse] without the copy.
-func ParseString(data string, fields Fields) (Record, error) {
+func Parse(data string, fields Fields) (Record, error) {
 	members, err := jsontext.ParseObject(data)
 	record := Record{ID: findID(members, fields.ID)}
 	switch {
 	case err != nil:
-		err = fmt.Errorf("%w: %w", ErrNotObject, err)
+		err = fmt.Errorf("the record is not a JSON object: %w", err)
 	case fields.Text != "":
 		record.Text, err = namedText(members, fields.Text)
 	default:

@@ -25,7 +25,7 @@ func TestUsualFields(t *testing.T) {
 		`{"content": [{"text": "Running it."}, {"type": "tool_use", "input": {"code": "import os"}}]}`: {"", "import os"},
 		"{\"code\": \"caf\xe9\"}":                                                                      {"", "caf\xe9"},
 	} {
-		got, err := Parse([]byte(data), Fields{})
+		got, err := Parse(data, Fields{})
 		require.NoError(t, err, data)
 		assert.Equal(t, want, got, data)
 	}
@@ -34,7 +34,7 @@ func TestUsualFields(t *testing.T) {
 func TestNamedFields(t *testing.T) {
 	const data = `{"meta": {"n": 3}, "a.b": "dotted", "turns": [{"say": "first"}, {"say": "last"}], "reply": {"content": "inner"}}`
 	for field, want := range map[string]string{"a.b": "dotted", "turns[0].say": "first", "turns.-1.say": "last", "reply": "inner"} {
-		got, err := Parse([]byte(data), Fields{Text: field, ID: "meta.n"})
+		got, err := Parse(data, Fields{Text: field, ID: "meta.n"})
 		require.NoError(t, err)
 		assert.Equal(t, Record{"3", want}, got)
 	}
@@ -56,7 +56,7 @@ func TestBadRecords(t *testing.T) {
 		{`{"id": 1, "code": "f()", "message": {"role": "user", "role": "assistant", "content": "g()"}}`, "", "both code and message.content"},
 		{`{"id": 1, "code": "f()", "text": ` + strings.Repeat("[", 50) + strings.Repeat("]", 50) + `}`, "", "too deeply"},
 	} {
-		got, err := Parse([]byte(c.data), Fields{Text: c.field})
+		got, err := Parse(c.data, Fields{Text: c.field})
 		require.ErrorContains(t, err, c.want)
 		assert.Equal(t, Record{ID: "1"}, got)
 	}

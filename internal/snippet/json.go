@@ -49,7 +49,7 @@ func readJSON(text string, unwrap bool) *Snippet {
 	if len(items) > 0 {
 		value = items[0]
 	}
-	found, err := record.ParseString(string(value), record.Fields{})
+	found, err := record.Parse(string(value), record.Fields{})
 	members := value.Members()
 	isNotebook := len(items) == 0 && (field(members, "cells") != "" || field(members, "nbformat") != "")
 	switch {

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/astgate/astgate/internal/bom"
 	"github.com/astgate/astgate/internal/safefile"
 	"github.com/astgate/astgate/internal/textpos"
 )
@@ -72,7 +73,7 @@ func encode(entries []Entry) ([]byte, error) {
 // decode refuses keys that it does not know, since saving would drop them. A file of no bytes, as
 // touch or mktemp leaves one, holds no waivers.
 func decode(path string, data []byte) ([]Entry, error) {
-	data = bytes.TrimPrefix(data, []byte("\ufeff"))
+	data = bom.Decode(data)
 	if len(data) == 0 {
 		return nil, nil
 	}

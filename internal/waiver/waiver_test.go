@@ -160,3 +160,9 @@ func TestVersion1StillOpensAndMatches(t *testing.T) {
 	assert.Equal(t, astgate.Valid, verdict(set, "../../testdata/formats/src/calc.py", "eval(formula)"))
 	assert.Equal(t, astgate.Valid, verdict(set, "", "eval('1 + 1')"))
 }
+
+func TestAFileThatWindowsSavedOpens(t *testing.T) {
+	utf16 := "\xff\xfe" + strings.Join(strings.Split(`{"version": 1, "waivers": []}`, ""), "\x00") + "\x00"
+	_, err := decode("waivers.json", []byte(utf16))
+	require.NoError(t, err)
+}
