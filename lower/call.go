@@ -103,11 +103,12 @@ func fullName(callee ast.Expr, values sema.Values) string {
 		return first.Name
 	}
 	for _, value := range values {
-		if !value.IsNamed() || value.Unimported && len(values) == 1 && !sema.StartsAtModule(value.Name) {
+		// Beside what a star import may bind stands the name left unbound, which is no rival.
+		if !value.IsNamed() || value.Name != first.Name && (first.Unimported || !value.Unimported) {
 			return ""
 		}
 	}
-	if strings.Contains(first.Name, "…") {
+	if first.Unimported && !sema.StartsAtModule(first.Name) || strings.Contains(first.Name, "…") {
 		return ""
 	}
 	return strings.TrimPrefix(first.Name, "builtins.")

@@ -115,6 +115,8 @@ func TestFuncIsTheFunctionCalled(t *testing.T) {
 		"def f(model): model.eval()":              "model.eval",
 		"m = net\nm.eval()":                       "m.eval",
 		"import re\np = re.compile(a)\np.match()": "p.match",
+		"f = min if low else max\nf()":            "f",
+		"(a if low else b)()":                     "?",
 		"xs[0].strip()":                           "?.strip",
 	} {
 		var last string

@@ -66,7 +66,7 @@ func (l *Library) NewAbstractions(m *sema.Module, file string) []Abstraction {
 			return identity != "" && !slices.ContainsFunc(l.abstractions()[identity], func(user string) bool { return user != place.file })
 		}
 		// One that may be several things is new only if all of them are.
-		if !slices.ContainsFunc(use.values(m), func(value sema.Value) bool { return !isNew(value) }) {
+		if !slices.ContainsFunc(l.Narrow(use.values(m)), func(value sema.Value) bool { return !isNew(value) }) {
 			found = append(found, use)
 		}
 	}

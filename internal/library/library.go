@@ -18,6 +18,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/astgate/astgate/internal/sema"
 	"github.com/astgate/astgate/internal/stdlib"
 )
 
@@ -153,6 +154,14 @@ func (l *Library) Follow(path string) Thing { return l.newQuery().follow(path) }
 
 // Names lists the known attributes of a module or class.
 func (l *Library) Names(owner Thing) []string { return l.newQuery().names(owner) }
+
+// Narrow settles a name that may come from a star import or be unbound, where the library shows that the import gives it.
+func (l *Library) Narrow(values sema.Values) sema.Values {
+	if len(values) == 2 && values[1].Unimported && values[0].IsNamed() && l.Follow(values[0].Name).IsNamespace() {
+		return values[:1]
+	}
+	return values
+}
 
 func (l *Library) absolute(file string) string {
 	if filepath.IsAbs(file) {

@@ -69,7 +69,7 @@ func (c unknownAttributes) checkImport(use importUse) {
 
 // lacks reports whether the name is missing from everything that its owner may be.
 func (c unknownAttributes) lacks(a access) bool {
-	return !slices.ContainsFunc(a.owners, func(owner sema.Value) bool {
+	return !slices.ContainsFunc(c.Codebase.library.Narrow(a.owners), func(owner sema.Value) bool {
 		builtin, isBuiltin := strings.CutPrefix(owner.Name, "builtins.")
 		return owner.Kind != sema.External || c.member(owner.Name, a.name).Exists ||
 			owner.Unimported && !slices.Contains(unmistakableModules, sema.TopLevel(owner.Name)) ||
@@ -81,20 +81,12 @@ func (c unknownAttributes) lacks(a access) bool {
 func (c unknownAttributes) needsAttribute(e ast.Ast) bool {
 	switch n := e.(type) {
 	case *ast.Attribute:
-		return n.Ctx == ast.Load && !c.mayBeEnumMember(n.Value)
+		return n.Ctx == ast.Load
 	case *ast.Call:
 		return len(n.Args) == 2 && c.Resolve(n.Func).MayBe("builtins.getattr") &&
 			len(c.Resolve(n.Args[0])) == 1 && len(c.Resolve(n.Args[1])) == 1
 	}
 	return false
-}
-
-// mayBeEnumMember covers Kind.TEXT after `TEXT = str`, which is not the value that it was given.
-func (c unknownAttributes) mayBeEnumMember(e ast.Expr) bool {
-	attribute, ok := e.(*ast.Attribute)
-	return ok && slices.ContainsFunc(c.Resolve(attribute.Value), func(owner sema.Value) bool {
-		return owner.Kind == sema.Class && len(owner.Node.(*ast.ClassDef).Bases) > 0
-	})
 }
 
 // isExcused reports whether the access is guarded, or names a submodule whose import is unknown-module's to judge.

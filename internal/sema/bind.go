@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/go-python/gpython/ast"
+	"github.com/go-python/gpython/py"
 
 	"github.com/astgate/astgate/frontend/pyast"
 )
@@ -96,17 +97,35 @@ func (c *collector) augment(n *ast.AugAssign, id int32) {
 
 func (c *collector) annotate(n *pyast.AnnAssign, id int32) {
 	c.optional(n.Value, id)
-	value := c.newSource(source{kind: fromAnnotation, expr: n.Annotation})
+	described := c.newSource(source{kind: fromAnnotation, expr: n.Annotation})
 	if n.Value != nil {
 		c.noteAssignment(n.Target, n.Value)
-		c.assign(n.Target, id, c.either(c.newSource(source{kind: fromExpr, expr: n.Value}), value))
+		value := c.newSource(source{kind: fromExpr, expr: n.Value})
+		// In a class, a constant may be only the default of a field.
+		if c.scope.Kind == ClassScope || !isPlainConstant(n.Value) {
+			value = c.either(value, described)
+		}
+		c.assign(n.Target, id, value)
 	} else {
 		outer := c.region
 		c.region = uncertain
-		c.assign(n.Target, id, c.either(c.opaque(""), value))
+		c.assign(n.Target, id, c.either(c.opaque(""), described))
 		c.region = outer
 	}
 	c.visit(n.Annotation, id)
+}
+
+// isPlainConstant reports whether e says all that an annotation could. None stands in for a value to come.
+func isPlainConstant(e ast.Expr) bool {
+	switch n := e.(type) {
+	case *ast.Str, *ast.Num, *ast.Bytes:
+		return true
+	case *ast.NameConstant:
+		return n.Value != py.None
+	case *ast.BinOp:
+		return isPlainConstant(n.Right) && isPlainConstant(n.Left)
+	}
+	return false
 }
 
 // walrus binds in the scope around any comprehensions; a generator may do so at any later time.

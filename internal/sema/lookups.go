@@ -1,6 +1,7 @@
 package sema
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/go-python/gpython/ast"
@@ -33,6 +34,8 @@ func isNamespace(path string) bool {
 	return path == moduleTable || path == localNamespace || path == "builtins" || strings.HasSuffix(path, dictSuffix)
 }
 
+func (v Value) isNamespace() bool { return v.Kind == External && isNamespace(v.Name) }
+
 // Lookups lists the calls and the subscript reads that fetch something by name.
 func (m *Module) Lookups() []Lookup {
 	if m.lookups == nil && m.MayMention(lookupWords...) {
@@ -62,7 +65,7 @@ func (m *Module) LookupBy(e ast.Expr) (Lookup, bool) {
 	case *ast.Subscript:
 		owners := m.Resolve(n.Value)
 		for _, owner := range owners {
-			if key := Key(n); key != nil && owner.Kind == External && isNamespace(owner.Name) {
+			if key := Key(n); key != nil && owner.isNamespace() {
 				return Lookup{Owner: owners, Name: key, Item: true}, true
 			}
 		}
@@ -215,6 +218,8 @@ func (m *Module) externalCall(callee Value, call *ast.Call) Values {
 		return m.super(call)
 	case method == "copy" && isNamespace(owner):
 		return m.single(external(owner))
+	case (callee.Name == "builtins.dict" || callee.Name == "copy.copy") && slices.ContainsFunc(m.Resolve(first), Value.isNamespace):
+		return m.Resolve(first)
 	case len(callee.Name) > longestPath:
 		return m.unknown("")
 	}
@@ -227,7 +232,7 @@ func (m *Module) item(owners Values, key ast.Expr) Values {
 		switch {
 		case key != nil && owner.Kind == Container:
 			return m.each(m.Resolve(key), func(key Value) Values { return m.containerItem(owner, key) })
-		case key != nil && owner.Kind == External && isNamespace(owner.Name):
+		case key != nil && owner.isNamespace():
 			return m.each(m.Resolve(key), func(name Value) Values { return m.namespaceItem(owner, name, key) })
 		}
 		return m.unknown("")

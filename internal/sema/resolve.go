@@ -2,6 +2,7 @@ package sema
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/go-python/gpython/ast"
 	"github.com/go-python/gpython/py"
@@ -43,7 +44,13 @@ func (m *Module) evaluate(e ast.Expr, at *fact) Values {
 	case *ast.Name:
 		return m.resolveName(n, at)
 	case *ast.Attribute:
-		return m.union(m.attribute(m.Resolve(n.Value), string(n.Attr)), m.storedOn(n))
+		owners := m.Resolve(n.Value)
+		values := m.union(m.attribute(owners, string(n.Attr)), m.storedOn(n))
+		if len(owners) > 0 && owners[0].Kind == Class && slices.ContainsFunc(values, Value.IsNamed) && m.mayBeEnum(owners[0].Node.(*ast.ClassDef)) {
+			// An enumeration replaces what its body binds with members, except for descriptors.
+			return m.union(values, m.unknown(string(n.Attr)))
+		}
+		return values
 	case *ast.Call:
 		return m.each(m.Resolve(n.Func), func(callee Value) Values { return m.call(callee, n) })
 	case *ast.Subscript:
@@ -77,6 +84,19 @@ func (m *Module) evaluate(e ast.Expr, at *fact) Values {
 		return m.Resolve(n.Value)
 	}
 	return m.unknown("")
+}
+
+// mayBeEnum reports whether a class has a base that is an enumeration, or whose ancestors are not looked into.
+func (m *Module) mayBeEnum(class *ast.ClassDef) bool {
+	m.fuel -= len(class.Bases)
+	return !m.GaveUp() && slices.ContainsFunc(class.Bases, func(base ast.Expr) bool {
+		return slices.ContainsFunc(m.indirect(base), func(v Value) bool {
+			if own, ok := v.Node.(*ast.ClassDef); ok {
+				return len(own.Bases) > 0
+			}
+			return TopLevel(v.Name) == "enum" || !StartsAtModule(v.Name)
+		})
+	})
 }
 
 // storedOn returns what the program sets as this attribute through the same name.
@@ -150,19 +170,34 @@ func (m *Module) instancesOf(annotation ast.Expr) Values {
 		}
 		return m.instancesOf(Key(n))
 	case *ast.Name, *ast.Attribute:
-		return m.each(m.Resolve(n), func(v Value) Values {
-			switch {
-			case v.Kind == Class:
-				v.Kind = Instance
-			case v.IsNamed() && TopLevel(v.Name) != "typing":
-				v.Name += "()"
-			default:
-				return nil
-			}
-			return m.single(v)
-		})
+		return m.each(m.Resolve(n), m.instanceOf)
+	case *ast.Str:
+		return m.instancesOfQuoted(string(n.S))
 	}
 	return nil
+}
+
+// instancesOfQuoted reads a forward reference, "Node" or "Node | None", to a class that the module defines or imports.
+func (m *Module) instancesOfQuoted(annotation string) Values {
+	var values Values
+	for name := range strings.SplitSeq(annotation, "|") {
+		if v := m.Global.Find(strings.TrimSpace(name)); v != nil {
+			values = m.union(values, m.each(m.ValuesOf(v), m.instanceOf))
+		}
+	}
+	return values
+}
+
+func (m *Module) instanceOf(class Value) Values {
+	switch {
+	case class.Kind == Class:
+		class.Kind = Instance
+	case class.IsNamed() && TopLevel(class.Name) != "typing":
+		class.Name += "()"
+	default:
+		return nil
+	}
+	return m.single(class)
 }
 
 // Elements returns the items of a List, Tuple or Set, or the keys of a Dict.
