@@ -94,15 +94,14 @@ func (g *apiGuards) addFor(owners sema.Values, name string, spans ...pyast.Span)
 // and its else, it guards the one that will not run, such as a fallback for Python 2.
 func (g *apiGuards) addHandlers() {
 	absences := shared(g.Pass, usesOfLibrary).absences()
+	doubts := g.doubtfulImports()
 	for try := range sema.All[*ast.Try](g.Module) {
 		body := g.spanOf(try.Body)
-		next, _ := slices.BinarySearch(absences, body.Start)
-		fails := next < len(absences) && absences[next] < body.End
 		for _, handler := range try.Handlers {
 			g.addCatching(body, handler.ExprType)
-			if fails {
+			if holdsAny(body, absences) {
 				g.addCatching(g.spanOf(try.Orelse), handler.ExprType)
-			} else {
+			} else if !holdsAny(body, doubts) {
 				g.addCatching(g.spanOf(handler.Body), handler.ExprType)
 			}
 		}
@@ -114,6 +113,23 @@ func (g *apiGuards) addHandlers() {
 			}
 		}
 	}
+}
+
+// doubtfulImports lists, in order, the offsets of the imports that may or may not succeed.
+func (g *apiGuards) doubtfulImports() []int32 {
+	var offsets []int32
+	for _, use := range shared(g.Pass, importsOf) {
+		if !g.Codebase.library.HasSitePackages() && !sema.StartsAtModule(use.module) {
+			offsets = append(offsets, g.File.Span(use.node).Start)
+		}
+	}
+	slices.Sort(offsets)
+	return offsets
+}
+
+func holdsAny(span pyast.Span, sortedOffsets []int32) bool {
+	next, _ := slices.BinarySearch(sortedOffsets, span.Start)
+	return next < len(sortedOffsets) && sortedOffsets[next] < span.End
 }
 
 // addCatching guards code whose exceptions are caught. A catch-all is a usual way to make an

@@ -11,7 +11,7 @@ import (
 var debugServer = &Rule{
 	ID: "debug-server", Group: "danger", Warning: true,
 	Summary: "A Flask app with its debugger on.",
-	Details: "It covers `app.run(debug=True)`, `app.debug = True` and `app.config[\"DEBUG\"] = True`, for Flask and what is " +
+	Details: "It covers `app.run(debug=True)`, `app.debug = True` and `DEBUG` set in `app.config`, for Flask and what is " +
 		"built on it. An object that the snippet does not create counts if it is called `app`.",
 	Why: "The debugger's error page holds a Python console, so whoever can reach the port may run code.",
 	Bad: `from flask import Flask
@@ -38,6 +38,13 @@ func checkDebugServer(p *Pass) {
 			p.report(call, "Server run with debug=True")
 		}
 	}
+	if p.MayMention("config") {
+		for _, call := range p.methodCalls("update", "from_mapping") {
+			if app := configOwner(call.Func.(*ast.Attribute).Value); app != nil && p.surely(debugEntry(p, call), true) && p.isFlaskApp(app) {
+				p.report(call, "Flask's debugger turned on")
+			}
+		}
+	}
 	for _, assignment := range p.Assignments {
 		if app := debugFlagOwner(assignment.Target); app != nil && p.surely(assignment.Value, true) && p.isFlaskApp(app) {
 			p.report(p.Statement(assignment.Target), "Flask's debugger turned on")
@@ -58,12 +65,27 @@ func debugFlagOwner(target ast.Expr) ast.Expr {
 			return n.Value
 		}
 	case *ast.Subscript:
-		config, isAttribute := n.Value.(*ast.Attribute)
-		if key, isText := sema.Key(n).(*ast.Str); isAttribute && isText && config.Attr == "config" && key.S == "DEBUG" {
-			return config.Value
+		if literalText(sema.Key(n)) == "DEBUG" {
+			return configOwner(n.Value)
 		}
 	}
 	return nil
+}
+
+// configOwner returns the app of app.config, or nil.
+func configOwner(e ast.Expr) ast.Expr {
+	if config, ok := e.(*ast.Attribute); ok && config.Attr == "config" {
+		return config.Value
+	}
+	return nil
+}
+
+// debugEntry returns what update(DEBUG=…) or update({"DEBUG": …}) sets, or nil.
+func debugEntry(p *Pass, call *ast.Call) ast.Expr {
+	if entry := entryOf(sema.Argument(call, 0), "DEBUG"); entry != nil {
+		return entry
+	}
+	return p.option(call, -1, "DEBUG")
 }
 
 func (p *Pass) isFlaskApp(e ast.Expr) bool {

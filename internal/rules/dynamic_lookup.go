@@ -3,6 +3,8 @@ package rules
 import (
 	"strings"
 
+	"github.com/go-python/gpython/ast"
+
 	"github.com/astgate/astgate/internal/sema"
 )
 
@@ -35,19 +37,40 @@ var sensitiveNamespaces = sema.Table{
 func checkDynamicLookup(p *Pass) {
 	for _, lookup := range p.Lookups() {
 		namespace := sensitiveAmong(lookup.Owner)
-		if namespace == "" || p.Resolve(lookup.Name).Only(sema.Text) {
+		if namespace == "" || p.Resolve(lookup.Name).Only(sema.Text) || onlyWrites(p, lookup.Node) {
 			continue
 		}
 		switch namespace {
 		case "sys.modules":
-			p.report(lookup.Node, "Module chosen at run time").Fix =
-				"Import the modules that you mean to offer by name, and choose among them with a dictionary."
+			reportDynamicImport(p, lookup.Node)
 		case "__main__", "builtins.locals()":
 			p.report(lookup.Node, "Name chosen at run time among the program's own variables")
 		default:
 			p.report(lookup.Node, "Name chosen at run time in %s", namespace)
 		}
 	}
+	if p.MayMention("__import__", "import_module") {
+		// These have no name to resolve: map(__import__, names), import_module(**options).
+		for _, load := range p.invocations(importers) {
+			if load.at != load.call || len(load.call.Keywords) > 0 && sema.Argument(load.call, 0, "name") == nil {
+				reportDynamicImport(p, load.at)
+			}
+		}
+	}
+}
+
+// onlyWrites reports whether a look-up is a pop or a setdefault whose result is thrown away.
+func onlyWrites(p *Pass, lookup ast.Expr) bool {
+	call, ok := lookup.(*ast.Call)
+	return ok && isNode[*ast.ExprStmt](p.Parent(call)) &&
+		p.Resolve(call.Func).MayBe("*.pop", "*.setdefault") && len(p.Resolve(call.Func)) == 1
+}
+
+var importers = sema.Table{"builtins.__import__", "importlib.__import__", "importlib.import_module"}
+
+func reportDynamicImport(p *Pass, node ast.Ast) {
+	p.report(node, "Module chosen at run time").Fix =
+		"Import the modules that you mean to offer by name, and choose among them with a dictionary."
 }
 
 func sensitiveAmong(owners sema.Values) string {

@@ -1,8 +1,10 @@
 package rules
 
 import (
+	"slices"
 	"strings"
 
+	"github.com/astgate/astgate/internal/library"
 	"github.com/astgate/astgate/internal/sema"
 	"github.com/astgate/astgate/validator"
 )
@@ -32,9 +34,16 @@ func checkExtraForbidden(p *Pass) {
 	if len(p.ExtraForbidden) == 0 {
 		return
 	}
-	for _, call := range p.CallsTo(p.ExtraForbidden) {
+	forbidden := slices.Clone(p.ExtraForbidden)
+	for _, path := range p.ExtraForbidden {
+		// A method is the same function when it is called on an instance.
+		if class, method := library.SplitLast(path); class != "" {
+			forbidden = append(forbidden, class+"()."+method)
+		}
+	}
+	for _, call := range p.CallsTo(forbidden) {
 		if forbiddenAmong(p.Resolve(call.Func)) == "" {
-			p.report(call.Call, "Forbidden call: %s", displayName(call.Path))
+			p.report(call.Call, "Forbidden call: %s", displayName(strings.ReplaceAll(call.Path, "()", "")))
 		}
 	}
 }

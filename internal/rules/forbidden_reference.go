@@ -13,7 +13,7 @@ import (
 var forbiddenReference = &Rule{
 	ID: "forbidden-reference", Group: "escape",
 	Summary: "A forbidden function used as a value.",
-	Details: "It fires where one is assigned, passed, stored, returned, or used as a decorator or a default. " +
+	Details: "It fires where one, or an alias of one, is assigned, passed, stored, returned, or used as a decorator or a default. " +
 		"An import alone is not a use, a direct call is `forbidden-call`, and the snippet's own `eval` is another function.",
 	Why: "Whatever receives the function can call it, with no call to see in the code.",
 	Bad: `values = list(map(eval, line.split(",")))
@@ -31,7 +31,7 @@ func checkForbiddenReference(p *Pass) {
 	for _, path := range p.ExtraForbidden {
 		lastNames = append(lastNames, path[strings.LastIndexByte(path, '.')+1:])
 	}
-	for _, e := range p.mentionsOf(lastNames, isForbidden) {
+	for _, e := range p.withAliases(p.mentionsOf(lastNames, isForbidden), isForbidden) {
 		if p.isCallee(e) {
 			continue
 		}
@@ -42,6 +42,28 @@ func checkForbiddenReference(p *Pass) {
 			finding.Fix = "Pass ast.literal_eval, int or float instead."
 		}
 	}
+}
+
+// withAliases adds to the mentions of a value the reads of the variables that are assigned it.
+func (p *Pass) withAliases(mentions []ast.Expr, matches func(sema.Value) bool) []ast.Expr {
+	if len(mentions) == 0 {
+		return nil
+	}
+	aliases, listed := map[*sema.Variable]bool{}, map[ast.Expr]bool{}
+	for _, assignment := range p.Assignments {
+		if name, ok := assignment.Target.(*ast.Name); ok && slices.ContainsFunc(p.Resolve(assignment.Value), matches) {
+			aliases[p.Variable(name)] = true
+		}
+	}
+	for _, mention := range mentions {
+		listed[mention] = true
+	}
+	for _, name := range p.Reads {
+		if aliases[p.Variable(name)] && !listed[name] && slices.ContainsFunc(p.Resolve(name), matches) {
+			mentions = append(mentions, name)
+		}
+	}
+	return mentions
 }
 
 // forbiddenName returns the name to report a forbidden function by, or "". An unbound system or spawn may be plain data.

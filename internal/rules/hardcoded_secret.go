@@ -14,7 +14,7 @@ var hardcodedSecret = &Rule{
 	ID: "hardcoded-secret", Group: "danger", Warning: true,
 	Summary: "A string literal given to a name, key or argument that means a password, token, secret or API key.",
 	Details: "It leaves alone empty text, placeholders such as `\"your-api-key\"` and `\"<token>\"`, environment look-ups, " +
-		"names that mean something else (`token_type`, `sort_key`), and a lexer's or a language model's tokens. " +
+		"messages about a secret, names that mean something else (`token_type`, `sort_key`), and a lexer's or a language model's tokens. " +
 		"The message never repeats the value.",
 	Why: "Code is copied, logged and committed, and the secret goes wherever it does.",
 	Bad: `SMTP_PASSWORD = "fern-Walrus-7718"
@@ -34,6 +34,9 @@ var logins = sema.Table{
 	"requests.auth.HTTPBasicAuth", "requests.auth.HTTPDigestAuth", "httpx.BasicAuth", "aiohttp.BasicAuth",
 }
 
+// settersByName end with a name and its value.
+var settersByName = []string{"setdefault", "setattr", "putenv", "add_header"}
+
 func checkHardcodedSecret(p *Pass) {
 	for _, assignment := range p.Assignments {
 		name := sema.LastName(assignment.Target)
@@ -51,16 +54,56 @@ func checkHardcodedSecret(p *Pass) {
 		for _, keyword := range call.Keywords {
 			reportSecret(p, keyword, string(keyword.Arg), keyword.Value)
 		}
+		if count := len(call.Args); count > 1 && slices.Contains(settersByName, sema.LastName(call.Func)) {
+			reportSecret(p, call.Args[count-2], literalText(call.Args[count-2]), call.Args[count-1])
+		}
 	}
 	for _, call := range p.CallsTo(logins) {
 		if len(call.Args) > 1 {
 			reportSecret(p, call.Args[1], "password", call.Args[1])
 		}
 	}
+	takesSecret := false
 	for _, def := range p.Functions {
 		for parameter := range sema.Parameters(def.Args) {
-			reportSecret(p, parameter.Arg, string(parameter.Arg.Arg), parameter.Default)
+			if name := string(parameter.Arg.Arg); mayMeanSecret(name) {
+				takesSecret = true
+				reportSecret(p, parameter.Arg, name, parameter.Default)
+			}
 		}
+	}
+	if takesSecret {
+		for _, call := range p.Calls {
+			checkPositionalSecrets(p, call)
+		}
+	}
+}
+
+// checkPositionalSecrets names the arguments of a call to the snippet's own function or class by its parameters.
+// A lone one, as in is_strong("abc"), is a sample.
+func checkPositionalSecrets(p *Pass, call *ast.Call) {
+	if len(call.Args) < 2 || !slices.ContainsFunc(call.Args, func(e ast.Expr) bool { return literalText(e) != "" }) {
+		return
+	}
+	callees := p.Resolve(call.Func)
+	if callees[0].Kind == sema.Class {
+		callees = p.Attribute(call.Func, "__init__")
+	}
+	if len(callees) != 1 || !isNode[*ast.FunctionDef](callees[0].Node) {
+		return
+	}
+	def := callees[0].Node.(*ast.FunctionDef)
+	parameters := def.Args.Args
+	if len(parameters) > 0 {
+		if first := p.Inner(def).Find(string(parameters[0].Arg)); first != nil && first.SelfOf() != nil {
+			parameters = parameters[1:]
+		}
+	}
+	for i, argument := range call.Args[:min(len(call.Args), len(parameters))] {
+		if isNode[*ast.Starred](argument) {
+			return
+		}
+		reportSecret(p, argument, string(parameters[i].Arg), argument)
 	}
 }
 
@@ -81,6 +124,11 @@ func reportSecret(p *Pass, from ast.Ast, name string, value ast.Expr) {
 		return
 	}
 	words, text := splitWords(name), literalText(value)
+	if sum, ok := value.(*ast.BinOp); ok && isNode[*ast.Str](sum.Right) {
+		if joined := p.Resolve(sum); joined.Only(sema.Text) {
+			text = joined[0].Name
+		}
+	}
 	if text != "" && meansSecret(words, text) && !isPlaceholder(words, text) {
 		span := p.File.Span(from)
 		span.End = p.File.Span(value).End
@@ -88,7 +136,7 @@ func reportSecret(p *Pass, from ast.Ast, name string, value ast.Expr) {
 	}
 }
 
-var secretEndings = []string{"password", "passwd", "pwd", "pass", "passphrase", "secret", "token", "key"}
+var secretEndings = []string{"password", "passwd", "pwd", "pass", "passphrase", "secret", "token", "key", "authorization"}
 
 // mayMeanSecret is the quick test that nearly every name fails.
 func mayMeanSecret(name string) bool {
@@ -108,6 +156,8 @@ var (
 		"access", "auth", "api", "bearer", "refresh", "secret", "bot", "oauth", "jwt", "session", "admin", "private",
 		"github", "gitlab", "slack", "discord", "telegram", "hf",
 	}
+	// positionTokenKinds make a token a place in a text or in a listing.
+	positionTokenKinds = []string{"current", "next", "previous", "prev", "first", "last", "expected", "page", "continuation"}
 )
 
 func meansSecret(words []string, value string) bool {
@@ -123,9 +173,12 @@ func meansSecret(words []string, value string) bool {
 	case "pass":
 		return slices.Contains([]string{"db", "user", "admin", "smtp", "mail", "email", "ftp", "ssh", "mysql", "root"}, kind)
 	case "key":
-		return slices.Contains(secretKeyKinds, kind)
+		return slices.Contains(secretKeyKinds, kind) || hasAnyPrefix(value, "sk-", "sk_", "AKIA", "AIza") && looksRandom(value)
+	case "authorization":
+		_, credential, _ := strings.Cut(value, " ")
+		return looksRandom(credential)
 	case "token":
-		return slices.Contains(credentialTokenKinds, kind) || looksRandom(value)
+		return slices.Contains(credentialTokenKinds, kind) || looksRandom(value) && !slices.Contains(positionTokenKinds, kind)
 	}
 	return strings.HasSuffix(last, "password")
 }
@@ -137,10 +190,15 @@ func looksRandom(text string) bool {
 }
 
 var (
-	placeholderMarks = []string{"your", "xxx", "***", "...", "…", "placeholder", "changeme", "example", "${", "{{", "%s", "{}"}
+	placeholderMarks = []string{"your", "xxx", "***", "...", "…", "placeholder", "changeme", "example", "${", "{{", "%s", "%(", "{}", "n/a", "needed"}
 	placeholderWords = []string{"here", "insert", "enter", "replace", "change", "todo", "dummy", "fake", "sample", "redacted", "none", "null", "empty"}
+	// messageWords mark a sentence about a secret, as in a form's errors.
+	messageWords = []string{"must", "should", "required", "invalid", "incorrect", "missing", "expired", "please", "characters"}
 	// fillerWords say what a secret is without being one.
-	fillerWords = []string{"my", "a", "the", "some", "api", "key", "token", "secret", "password", "pass", "passwd", "pwd", "string", "str"}
+	fillerWords = []string{
+		"my", "a", "the", "some", "api", "key", "token", "secret", "password", "pass", "passwd", "pwd",
+		"string", "str", "yes", "no", "true", "false",
+	}
 )
 
 // isPlaceholder reports whether text only stands for a secret, names one, or asks for one.
@@ -158,6 +216,8 @@ func isPlaceholder(name []string, text string) bool {
 		return true
 	case strings.ContainsFunc(text, func(r rune) bool { return unicode.IsLetter(r) && !unicode.Is(unicode.Latin, r) }):
 		// Prose in another script: an instruction that the lists above cannot read.
+		return true
+	case strings.Contains(text, " ") && slices.ContainsFunc(words, func(word string) bool { return slices.Contains(messageWords, word) }):
 		return true
 	case strings.ContainsFunc(text, unicode.IsDigit):
 		return false

@@ -6,6 +6,7 @@ import (
 
 	"github.com/go-python/gpython/ast"
 
+	"github.com/astgate/astgate/frontend/pyast"
 	"github.com/astgate/astgate/internal/sema"
 )
 
@@ -62,8 +63,8 @@ func checkIntrospection(p *Pass) {
 	}
 	for _, call := range p.CallsTo(attributeGetters) {
 		paths := call.Args
-		if call.Path == "operator.methodcaller" {
-			paths = paths[:min(1, len(paths))]
+		if call.Path == "operator.methodcaller" && len(paths) > 1 && !slices.Contains(p.Resolve(paths[0]).Texts(), "__getattribute__") {
+			paths = paths[:1]
 		}
 		for _, path := range paths {
 			reportIntrospection(p, call.Call, strings.Split(strings.Join(p.Resolve(path).Texts(), "."), ".")...)
@@ -101,10 +102,21 @@ func reportIntrospection(p *Pass, node ast.Ast, names ...string) {
 }
 
 func reportFormatFields(p *Pass, node ast.Ast, template ast.Expr) {
-	for _, text := range p.Resolve(template).Texts() {
+	texts := p.Resolve(template).Texts()
+	if len(texts) == 0 && isJoined(template) {
+		// The whole is not known, but a field in one of its constant pieces is read all the same.
+		for piece := range p.Within(template, isJoined) {
+			if text, ok := piece.(*ast.Str); ok {
+				texts = append(texts, string(text.S))
+			}
+		}
+	}
+	for _, text := range texts {
 		reportIntrospection(p, node, formatAttributes(text)...)
 	}
 }
+
+func isJoined(n ast.Ast) bool { return isNode[*ast.BinOp](n) || isNode[*pyast.JoinedStr](n) }
 
 // formatAttributes lists the attributes that a str.format template reads, in nested fields too.
 func formatAttributes(template string) []string {

@@ -175,7 +175,7 @@ func isNumericConstant(p *Pass, e ast.Expr) bool {
 	case *ast.BinOp:
 		return isNumericConstant(p, n.Right) && isNumericConstant(p, n.Left)
 	case *ast.Call:
-		return p.Resolve(n.Func).MayBe("decimal.Decimal", "fractions.Fraction", "datetime.timedelta") &&
+		return p.Resolve(n.Func).MayBe("decimal.Decimal", "fractions.Fraction", "datetime.timedelta", "Decimal", "timedelta") &&
 			p.Resolve(sema.Argument(n, 0, "weeks", "days", "hours", "minutes", "seconds")).Only(sema.Literal, sema.Text)
 	}
 	name := sema.LastName(e)

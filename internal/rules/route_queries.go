@@ -54,9 +54,19 @@ func queriesDatabase(p *Pass, call *ast.Call) bool {
 	case slices.Contains(sqlMethods, name):
 		return isDatabase(p, receiver) || isNamedLikeDatabase(p, receiver) || isStatement(p, sema.Argument(call, 0))
 	case slices.Contains(sessionMethods, name):
-		return isDatabase(p, receiver) || strings.HasSuffix(sema.Dotted(receiver), "db.session")
+		return isDatabase(p, receiver) || strings.HasSuffix(sema.Dotted(receiver), "db.session") ||
+			isNamedLikeDatabase(p, receiver) && len(call.Args) == 2 && isNamedLikeModel(call.Args[0])
+	case slices.Contains(mongoMethods, name):
+		collection, ok := receiver.(*ast.Attribute)
+		return isDatabase(p, receiver) || ok && isNamedLikeDatabase(p, collection.Value)
 	}
-	return slices.Contains(mongoMethods, name) && isDatabase(p, receiver)
+	return false
+}
+
+// isNamedLikeModel tells the Book of session.get(Book, 1) from the key of session.get(USER_KEY, None).
+func isNamedLikeModel(e ast.Expr) bool {
+	name := sema.LastName(e)
+	return strings.IndexFunc(name, unicode.IsUpper) == 0 && strings.ContainsFunc(name, unicode.IsLower)
 }
 
 // isModelManager matches Book.query and Book.objects.

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/go-python/gpython/ast"
@@ -13,8 +14,9 @@ import (
 var shellCommand = &Rule{
 	ID: "shell-command", Group: "danger",
 	Summary: "A call that runs a shell or replaces the process.",
-	Details: "It fires on `subprocess` with a `shell=` that is not known to be false, on an argument list whose program is a " +
-		"shell (also behind `sudo` or `env`), and on `getoutput`, `os.popen`, `os.exec*` and `asyncio.create_subprocess_shell`. " +
+	Details: "It fires on `subprocess` with a `shell=` that is not known to be false, also one that the snippet may pass with `**`, " +
+		"on an argument list whose program is a shell (also behind `sudo` or `env`), and on `getoutput`, " +
+		"`os.popen`, `os.exec*` and `asyncio.create_subprocess_shell`. " +
 		"An argument list with no shell is left alone, and `os.system` is `forbidden-call`.",
 	Why: "A shell gives meaning to `;`, `|` and `$(…)`, so any value in the command can add commands of its own.",
 	Bad: `import subprocess
@@ -50,7 +52,6 @@ var (
 )
 
 func checkShellCommand(p *Pass) {
-	const shellPosition = 8
 	for _, run := range p.invocations(shellRunners) {
 		p.report(run.at, "Shell command run by %s", run.path)
 	}
@@ -58,7 +59,7 @@ func checkShellCommand(p *Pass) {
 		p.report(run.at, "Process replaced by %s", run.path).Fix = "Run the program as a child, with subprocess.run and a list of arguments."
 	}
 	for _, run := range p.invocations(programStarters) {
-		if shell := p.option(run.call, shellPosition, "shell"); shell != nil && !p.surely(shell, false) {
+		if shell := p.shellOption(run.call); shell != nil && !p.surely(shell, false) {
 			p.report(run.at, "Shell command run by %s with shell=%s", run.path, p.brief(shell))
 		} else {
 			reportShellProgram(p, run, slices.Concat(p.commandWords(p.option(run.call, 2, "executable")), p.commandWords(p.option(run.call, 0, "args"))))
@@ -67,6 +68,46 @@ func checkShellCommand(p *Pass) {
 	for _, run := range p.invocations(programExecutors) {
 		reportShellProgram(p, run, p.wordsOf(run.call.Args))
 	}
+}
+
+// shellOption returns what a call may be given as `shell`, or nil.
+func (p *Pass) shellOption(call *ast.Call) ast.Expr {
+	const position = 8
+	shell := p.option(call, position, "shell")
+	spreads := slices.ContainsFunc(call.Keywords, func(keyword *ast.Keyword) bool { return keyword.Arg == "" })
+	if spreads && sema.Argument(call, -1, "shell") == nil && (shell == nil || p.surely(shell, false)) {
+		return shared(p, findLooseShellOption).value
+	}
+	return shell
+}
+
+// looseShellOption is a `shell` that is not known to be false, and that may end up in options passed with **.
+type looseShellOption struct{ value ast.Expr }
+
+func findLooseShellOption(p *Pass) looseShellOption {
+	var values []ast.Expr
+	for _, assignment := range p.Assignments {
+		if item, ok := assignment.Target.(*ast.Subscript); ok && literalText(sema.Key(item)) == "shell" {
+			values = append(values, assignment.Value)
+		}
+	}
+	for _, dict := range p.Dicts {
+		values = append(values, entryOf(dict, "shell"))
+	}
+	for _, call := range p.Calls {
+		if sema.LastName(call.Func) == "setdefault" && literalText(sema.Argument(call, 0)) == "shell" {
+			values = append(values, sema.Argument(call, 1))
+		} else if shell := sema.Argument(call, -1, "shell"); shell != nil && !p.Resolve(call.Func).MayBe(programStarters...) {
+			values = append(values, shell)
+		}
+	}
+	for _, value := range values {
+		// Text, as in {"shell": "/bin/zsh"}, is some other setting.
+		if value != nil && !p.surely(value, false) && !isNode[*ast.Str](value) {
+			return looseShellOption{value}
+		}
+	}
+	return looseShellOption{}
 }
 
 // brief spells an expression for a message, if it is a name or a constant.
@@ -84,10 +125,18 @@ func reportShellProgram(p *Pass, run invocation, words []word) {
 			p.report(run.at, "Shell %s started by %s", shell, run.path).Fix = "Start the program itself, with its arguments as a list."
 			return
 		}
-		if i == 0 && programAmong(candidates, launchers) == "" {
+		if programAmong(candidates, launchers) == "" && (i == 0 || namesProgram(words[i-1], candidates)) {
 			return
 		}
 	}
+}
+
+// namesProgram reports whether a launcher's argument is surely the program: no option, option's value, setting or duration.
+func namesProgram(previous, this word) bool {
+	isOption := func(text string) bool { return strings.HasPrefix(text, "-") }
+	return len(this) > 0 && len(previous) > 0 && !slices.ContainsFunc(previous, isOption) && !slices.ContainsFunc(this, func(text string) bool {
+		return isOption(text) || strings.Contains(text, "=") || strings.IndexAny(text, "0123456789.") == 0
+	})
 }
 
 func programAmong(candidates word, programs []string) string {
@@ -104,24 +153,16 @@ func programAmong(candidates word, programs []string) string {
 type word []string
 
 // leadingWords is how much of a command is read to find its program.
-const leadingWords = 6
+const leadingWords = 10
 
 // commandWords returns the first words of a command: a list, a sum that starts with one, or text that is split.
 func (p *Pass) commandWords(command ast.Expr) []word {
-	switch n := command.(type) {
-	case *ast.BinOp:
-		return p.commandWords(n.Left)
-	case *ast.Starred:
-		return p.commandWords(n.Value)
-	case *ast.Call:
-		if p.Resolve(n.Func).MayBe("shlex.split") {
-			return p.commandWords(sema.Argument(n, 0, "s"))
+	const mostVariables = 8
+	command = p.commandStart(command)
+	for range mostVariables {
+		if built := p.builtBefore(command); built != nil {
+			command = p.commandStart(built)
 		}
-		if method, ok := n.Func.(*ast.Attribute); ok && method.Attr == "split" {
-			return p.commandWords(method.Value)
-		}
-	case *pyast.JoinedStr:
-		return p.commandWords(n.Values[0])
 	}
 	var words []word
 	for _, value := range p.Resolve(command) {
@@ -141,6 +182,46 @@ func (p *Pass) commandWords(command ast.Expr) []word {
 		}
 	}
 	return words
+}
+
+// commandStart returns the part of a command that holds its first words.
+func (p *Pass) commandStart(command ast.Expr) ast.Expr {
+	switch n := command.(type) {
+	case *ast.BinOp:
+		return p.commandStart(n.Left)
+	case *ast.Starred:
+		return p.commandStart(n.Value)
+	case *ast.Call:
+		if p.Resolve(n.Func).MayBe("shlex.split") {
+			return p.commandStart(sema.Argument(n, 0, "s"))
+		}
+		if method, ok := n.Func.(*ast.Attribute); ok && method.Attr == "split" {
+			return p.commandStart(method.Value)
+		}
+	case *pyast.JoinedStr:
+		return p.commandStart(n.Values[0])
+	}
+	return command
+}
+
+// builtBefore returns what was last assigned, with =, to a variable that is not known to be a list or a text. Otherwise it is nil.
+func (p *Pass) builtBefore(e ast.Expr) ast.Expr {
+	const mostExtensions = 16
+	name, ok := e.(*ast.Name)
+	if !ok || p.Variable(name) == nil || p.Resolve(name).Has(sema.Container) || p.Resolve(name).Has(sema.Text) {
+		return nil
+	}
+	bindings := p.Variable(name).Bindings
+	passed := sort.Search(len(bindings), func(i int) bool { return p.File.Span(bindings[i].Node).Start >= p.File.Span(p.Statement(name)).Start })
+	for _, binding := range slices.Backward(bindings[max(0, passed-mostExtensions):passed]) {
+		switch statement := p.Parent(binding.Node).(type) {
+		case *ast.Assign:
+			return statement.Value
+		case *pyast.AnnAssign:
+			return statement.Value
+		}
+	}
+	return nil
 }
 
 func (p *Pass) wordsOf(elements []ast.Expr) []word {

@@ -102,7 +102,8 @@ func promisesNewValue(doc, class string) bool {
 	for _, denial := range []string{"in place", "in-place", "not a copy", "not a new", "not return", "return self", "returns self"} {
 		doc, _, _ = strings.Cut(doc, denial)
 	}
-	if holds("original is not", "original is unchanged", "original unchanged", "original is left", "ing the original") && holds("not", "unchanged", "without", "left") {
+	if holds("original is not", "original is unchanged", "original unchanged", "original is left", "ing the original") && holds("not", "unchanged", "without", "left") ||
+		holds("not modify the original", "not change the original", "not mutate the original") {
 		return true
 	}
 	words := strings.FieldsFunc(doc, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' })

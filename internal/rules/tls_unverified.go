@@ -2,6 +2,7 @@ package rules
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/go-python/gpython/ast"
 	"github.com/go-python/gpython/py"
@@ -56,8 +57,10 @@ func checkTLSUnverified(p *Pass) {
 		}
 	}
 	for _, set := range p.settingsOf("verify", "check_hostname") {
-		isClient := set.target.Attr == "check_hostname" || slices.ContainsFunc(p.Resolve(set.target.Value), func(v sema.Value) bool {
-			return v.Kind == sema.External && verificationOptions(sema.TopLevel(v.Name)) != nil
+		// An attribute's path names the library of an instance and of a subclass alike.
+		isClient := set.target.Attr == "check_hostname" || slices.ContainsFunc(p.Attribute(set.target.Value, "request"), func(v sema.Value) bool {
+			return v.Kind == sema.External && verificationOptions(sema.TopLevel(v.Name)) != nil ||
+				isUnresolved(v) && strings.HasSuffix(sema.LastName(set.target.Value), "session")
 		})
 		if isClient && p.isFalse(set.value) {
 			p.report(p.Statement(set.target), "TLS verification turned off by %s = False", set.target.Attr)
@@ -72,7 +75,11 @@ func checkTLSUnverified(p *Pass) {
 }
 
 func checkVerificationOptions(p *Pass, call *ast.Call) {
-	for _, callee := range p.Resolve(call.Func) {
+	callees := p.Resolve(call.Func)
+	if len(call.Args) > 0 && callees.MayBe(appliers...) {
+		callees = p.Resolve(call.Args[0])
+	}
+	for _, callee := range callees {
 		var options []string
 		switch {
 		case callee.Kind == sema.External && verificationOptions(sema.TopLevel(callee.Name)) != nil:

@@ -7,13 +7,15 @@ import (
 
 	"github.com/go-python/gpython/ast"
 
+	"github.com/astgate/astgate/frontend/pyast"
 	"github.com/astgate/astgate/internal/sema"
 )
 
 var unresolvedCall = &Rule{
 	ID: "unresolved-call", Group: "escape", Warning: true,
 	Summary: "A method named eval, exec, system or spawn, given what may be text, on an object that cannot be identified.",
-	Details: "It leaves alone `model.eval()`, `session.exec(select(Book))`, `pool.spawn(a_function)`, a function of an " +
+	Details: "The method may be fetched first, by an assignment or `getattr`. " +
+		"It leaves alone `model.eval()`, `session.exec(select(Book))`, `pool.spawn(a_function)`, a function of an " +
 		"imported module, and a method that the snippet defines on that object's class.",
 	Why: "The object could be `os` or `builtins` passed in, or a library object that runs text, as a data frame's `eval` does.",
 	Bad: `def add_total(frame, formula):
@@ -28,15 +30,46 @@ var unresolvedCall = &Rule{
 }
 
 func checkUnresolvedCall(p *Pass) {
-	for _, call := range p.methodCalls("eval", "exec", "system", "spawn") {
-		method := call.Func.(*ast.Attribute)
-		callees := p.Resolve(method)
+	if !p.MayMention(suspectMethods...) && len(p.Lookups()) == 0 {
+		return
+	}
+	for _, call := range p.Calls {
+		method := p.suspectMethod(call.Func)
+		if method == "" {
+			continue
+		}
+		callees := p.Resolve(call.Func)
 		identified := forbiddenAmong(callees) != "" || callees.Has(sema.Function) ||
 			!slices.ContainsFunc(callees, func(v sema.Value) bool { return isUnresolved(v) || !v.IsNamed() })
 		if !identified && p.mayBeText(firstArgument(call)) {
-			p.report(call, "Cannot tell what .%s() does with its argument, which may be text", method.Attr)
+			p.report(call, "Cannot tell what .%s() does with its argument, which may be text", method)
 		}
 	}
+}
+
+var suspectMethods = []string{"eval", "exec", "system", "spawn"}
+
+// suspectMethod returns the suspect name of the method that a callee is, also through an alias or getattr, or "".
+func (p *Pass) suspectMethod(callee ast.Expr) string {
+	if method, ok := callee.(*ast.Attribute); ok && slices.Contains(suspectMethods, string(method.Attr)) {
+		return string(method.Attr)
+	}
+	for _, value := range p.Resolve(callee) {
+		if name := value.LastName(); slices.Contains(suspectMethods, name) && p.isTakenFromObject(callee, name) {
+			return name
+		}
+	}
+	return ""
+}
+
+// isTakenFromObject tells `run = host.system` from a parameter called system, whose value goes by the same name.
+func (p *Pass) isTakenFromObject(callee ast.Expr, name string) bool {
+	for scope := p.ScopeOf(callee); scope != nil; scope = scope.Parent {
+		if v := scope.Find(name); v != nil && len(v.Bindings) > 0 && !isNode[*ast.Name](v.Bindings[0].Node) {
+			return false
+		}
+	}
+	return !isNode[*ast.Attribute](callee)
 }
 
 func firstArgument(call *ast.Call) ast.Expr {
@@ -52,10 +85,17 @@ func firstArgument(call *ast.Call) ast.Expr {
 func (p *Pass) mayBeText(e ast.Expr) bool {
 	switch n := e.(type) {
 	case *ast.BinOp:
-		// A sum that starts with a list is a list.
-		return p.mayBeText(n.Left) || n.Op != ast.Add && p.mayBeText(n.Right)
-	case nil, *ast.ListComp, *ast.SetComp, *ast.DictComp, *ast.GeneratorExp, *ast.Compare, *ast.UnaryOp:
+		return p.mayMakeText(n)
+	case *ast.Call:
+		if def, ok := p.Resolve(n.Func)[0].Node.(*ast.FunctionDef); ok && p.File.Has(def, pyast.Async) {
+			return false
+		}
+	case nil, *ast.ListComp, *ast.SetComp, *ast.DictComp, *ast.GeneratorExp, *ast.Compare, *ast.UnaryOp, *pyast.TemplateStr:
 		return false
+	case *ast.Name:
+		if v := p.Variable(n); v != nil && len(v.Bindings) == 1 && isDeclaredNotText(v.Bindings[0].Node) {
+			return false
+		}
 	}
 	values := p.Resolve(e)
 	// An annotation or another binding says more about a value than the Unknown beside it.
@@ -70,6 +110,33 @@ func (p *Pass) mayBeText(e ast.Expr) bool {
 			return v.Kind == sema.Text || isNode[*ast.Bytes](v.Node)
 		}
 	})
+}
+
+// isDeclaredNotText reports whether a parameter's annotation is a function or a collection.
+func isDeclaredNotText(binding ast.Ast) bool {
+	parameter, ok := binding.(*ast.Arg)
+	if !ok {
+		return false
+	}
+	annotation := parameter.Annotation
+	if generic, ok := annotation.(*ast.Subscript); ok {
+		annotation = generic.Value
+	}
+	return slices.Contains([]string{"callable", "coroutine", "awaitable", "list", "tuple", "dict", "set", "type"}, strings.ToLower(sema.LastName(annotation)))
+}
+
+// mayMakeText knows the operators that strings have.
+func (p *Pass) mayMakeText(n *ast.BinOp) bool {
+	switch n.Op {
+	case ast.Add:
+		return p.mayBeText(n.Right) && p.mayBeText(n.Left)
+	case ast.Mult:
+		return p.mayBeText(n.Right) || p.mayBeText(n.Left)
+	case ast.Modulo:
+		return p.mayBeText(n.Left)
+	default:
+		return false
+	}
 }
 
 var notText = sema.Table{

@@ -45,6 +45,8 @@ var unsafeLoaders = []struct {
 		"cPickle.load*", "pickle5.load*", "cloudpickle.load*", "dill.load*", "dill.Unpickler", "marshal.load*",
 		"jsonpickle.decode", "jsonpickle.loads", "jsonpickle.unpickler.decode",
 	}, fix: "Keep the data in a format that holds only data, such as JSON."},
+	{functions: sema.Table{"pickle.Unpickler().load"}, fix: "Override find_class to allow only the classes that you expect, or use JSON.",
+		isSafe: isNoOpenSubclass},
 	{functions: sema.Table{"shelve.open", "shelve.Shelf", "shelve.DbfilenameShelf", "shelve.BsdDbShelf"},
 		fix: "Keep the data in sqlite3 or a JSON file; a shelf is made of pickles."},
 	{functions: sema.Table{"joblib.load", "sklearn.externals.joblib.load"},
@@ -53,7 +55,7 @@ var unsafeLoaders = []struct {
 		fix: "Save the table as Parquet or CSV, and read that."},
 	{functions: sema.Table{"yaml.unsafe_load*", "yaml.full_load*"}, fix: "Use yaml.safe_load."},
 	{functions: sema.Table{"yaml.load", "yaml.load_all"}, fix: "Use yaml.safe_load.", isSafe: hasSafeLoader},
-	{functions: sema.Table{"torch.load"}, fix: "Pass weights_only=True.", isSafe: func(p *Pass, call *ast.Call) bool {
+	{functions: sema.Table{"torch.load", "torch.serialization.load"}, fix: "Pass weights_only=True.", isSafe: func(p *Pass, call *ast.Call) bool {
 		weightsOnly := p.option(call, -1, "weights_only")
 		return weightsOnly == nil || p.surely(weightsOnly, true)
 	}},
@@ -77,6 +79,12 @@ func checkUnsafeLoad(p *Pass) {
 			}
 		}
 	}
+}
+
+// isNoOpenSubclass passes the load of a subclass that restricts find_class. A plain Unpickler is reported where it is made.
+func isNoOpenSubclass(p *Pass, call *ast.Call) bool {
+	method, ok := call.Func.(*ast.Attribute)
+	return !ok || !p.Resolve(method.Value).Has(sema.Instance) || p.Attribute(method.Value, "find_class").Has(sema.Function)
 }
 
 var safeYAMLLoaders = sema.Table{"*SafeLoader", "*BaseLoader"}
@@ -126,21 +134,46 @@ func findActiveAnnotations(p *Pass) activeAnnotations {
 	for assignment := range sema.All[*pyast.AnnAssign](p.Module) {
 		note(p.ScopeOf(assignment).Node, assignment.Annotation)
 	}
+	for _, assignment := range p.Assignments {
+		target := assignment.Target
+		if item, ok := target.(*ast.Subscript); ok {
+			target = item.Value
+		}
+		if table, ok := target.(*ast.Attribute); ok && table.Attr == "__annotations__" {
+			for _, owner := range p.Resolve(table.Value) {
+				note(owner.Node, assignment.Value)
+			}
+		}
+	}
 	return active
 }
 
 func (p *Pass) holdsQuotedCall(annotation ast.Expr) bool {
-	// The strings in Literal[…] and in a call's arguments are values, and are never evaluated.
+	// The strings in Literal[…], in a call's arguments and in Annotated's notes are values, and are never evaluated.
 	holdsTypes := func(n ast.Ast) bool {
 		subscript, ok := n.(*ast.Subscript)
 		return !isNode[*ast.Call](n) && (!ok || sema.LastName(subscript.Value) != "Literal")
 	}
 	for n := range p.Within(annotation, holdsTypes) {
-		if e, ok := n.(ast.Expr); ok && slices.ContainsFunc(p.Resolve(e).Texts(), holdsCall) {
+		if e, ok := n.(ast.Expr); ok && slices.ContainsFunc(p.Resolve(e).Texts(), holdsCall) && !p.isAnnotatedNote(e) {
 			return true
 		}
 	}
 	return false
+}
+
+// isAnnotatedNote reports whether e follows the type in Annotated[…].
+func (p *Pass) isAnnotatedNote(e ast.Expr) bool {
+	arguments, ok := p.Parent(e).(*ast.Tuple)
+	if !ok || arguments.Elts[0] == e {
+		return false
+	}
+	outer := p.Parent(arguments)
+	if isNode[*ast.Index](outer) {
+		outer = p.Parent(outer)
+	}
+	generic, ok := outer.(*ast.Subscript)
+	return ok && p.Resolve(generic.Value).MayBe("typing.Annotated", "typing_extensions.Annotated", "Annotated")
 }
 
 func holdsCall(expression string) bool {

@@ -32,7 +32,7 @@ var (
 	}
 	sha1Functions = sema.Table{
 		"hashlib.sha1", "_sha1.sha1", "Crypto.Hash.SHA1.new", "Crypto.Hash.SHA.new", "Cryptodome.Hash.SHA1.new",
-		"cryptography.hazmat.primitives.hashes.SHA1",
+		"Cryptodome.Hash.SHA.new", "cryptography.hazmat.primitives.hashes.SHA1",
 	}
 	hashesByName = sema.Table{"hashlib.new", "hashlib.file_digest"}
 	hmacMakers   = sema.Table{"hmac.new", "hmac.digest", "*HMAC", "*HMAC.new"}
