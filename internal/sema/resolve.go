@@ -170,9 +170,34 @@ func (m *Module) instancesOf(annotation ast.Expr) Values {
 		}
 		return m.instancesOf(Key(n))
 	case *ast.Name, *ast.Attribute:
-		return m.each(m.Resolve(n), m.instanceOf)
+		named := m.Resolve(n)
+		if aliased := m.aliasedType(n, named); aliased != nil {
+			return m.read(m.derive(derivedKey{kind: fromAnnotation, node: aliased}, func() *source {
+				return m.newSource(source{kind: fromAnnotation, expr: aliased})
+			}))
+		}
+		return m.each(named, m.instanceOf)
 	case *ast.Str:
 		return m.instancesOfQuoted(string(n.S))
+	}
+	return nil
+}
+
+// aliasedType returns what a name such as `Db = Annotated[Session, …]` stands for, or nil. named is what it resolves to.
+func (m *Module) aliasedType(e ast.Expr, named Values) ast.Expr {
+	name, ok := e.(*ast.Name)
+	if !ok || !named.Has(Unknown) {
+		return nil
+	}
+	if v := m.Variable(name); v != nil && len(v.Bindings) == 1 {
+		switch statement := m.Parent(v.Bindings[0].Node).(type) {
+		case *ast.Assign:
+			return statement.Value
+		case *pyast.AnnAssign:
+			return statement.Value
+		case *pyast.TypeAlias:
+			return statement.Value
+		}
 	}
 	return nil
 }
