@@ -33,7 +33,7 @@ func (p *Pass) keepUntested(questions []untested) []untested {
 
 // isSettledName reports whether a name is one of some constants, or comes out of a guard.
 func (p *Pass) isSettledName(name *flow.Value) bool {
-	if made := name.Identity(); made.Op == flow.Returned && made.Call() != nil && p.isGuard(made.Call()) {
+	if made := name.Identity(); made.Call() != nil && p.isGuard(made.Call()) {
 		return true
 	}
 	return p.isConstant(name)
@@ -98,7 +98,7 @@ func (p *Pass) isTested(e ast.Expr) bool {
 }
 
 // isGuard reports whether a call can refuse its argument: the snippet's function that raises, or
-// an imported one that is called only for its effect.
+// an imported one that is called only for its effect, or is named as a check.
 func (p *Pass) isGuard(call *ast.Call) bool {
 	for _, callee := range p.Resolve(call.Func) {
 		if def, ok := callee.Node.(*ast.FunctionDef); ok {
@@ -106,6 +106,9 @@ func (p *Pass) isGuard(call *ast.Call) bool {
 		}
 	}
 	name := strings.ToLower(sema.LastName(call.Func))
+	if hasAnyPrefix(strings.TrimLeft(name, "_"), "check", "validate", "guard", "ensure", "safe_", "sanitize") {
+		return true
+	}
 	return isNode[*ast.ExprStmt](p.Parent(call)) && !isLogging(call) && !flow.Keeps(name) && name != "write" && name != "setattr"
 }
 

@@ -162,6 +162,8 @@ func (p *Pass) isShapedLikeModelCall(call namedCall) bool {
 		return strings.Contains(owner, "chat") && call.library() == "" && p.importsAny("google", "vertexai")
 	case "chat", "completion", "acompletion":
 		return has("model") && has("messages")
+	case "complete":
+		return has("messages") && p.importsAny("azure")
 	case "generate":
 		return has("model") && has("prompt") || has("max_new_tokens", "input_ids", "do_sample", "num_beams") ||
 			strings.HasSuffix(owner, "model") && p.importsAny("transformers")

@@ -134,8 +134,10 @@ func (f *fates) useOf(e ast.Expr) fate {
 	switch parent := f.Parent(e).(type) {
 	case *ast.WithItem:
 		return fate{managed: true}
-	case *ast.Return, *ast.Yield, *ast.Lambda, *ast.List, *ast.Set, *ast.Dict, *ast.Tuple, *ast.Arguments:
+	case *ast.Return, *ast.Yield, *ast.Lambda, *ast.List, *ast.Set, *ast.Dict, *ast.Arguments:
 		return fate{handedOn: true}
+	case *ast.Tuple:
+		return fate{handedOn: !f.isUnpackedIntoLocals(parent)}
 	case *ast.ListComp:
 		return fate{handedOn: parent.Elt == e}
 	case *ast.SetComp:
@@ -160,6 +162,17 @@ func (f *fates) useOf(e ast.Expr) fate {
 		}
 	}
 	return fate{}
+}
+
+// isUnpackedIntoLocals matches the right side of `a, b = open(x), open(y)`.
+func (f *fates) isUnpackedIntoLocals(tuple *ast.Tuple) bool {
+	const mostTargets = 8
+	assignment, ok := f.Parent(tuple).(*ast.Assign)
+	if !ok || len(assignment.Targets) > 1 || len(tuple.Elts) > mostTargets {
+		return false
+	}
+	targets := sema.Elements(assignment.Targets[0])
+	return len(targets) == len(tuple.Elts) && !slices.ContainsFunc(targets, f.outlives)
 }
 
 func (f *fates) outlives(target ast.Expr) bool {
@@ -187,7 +200,7 @@ func (f *fates) useOfMethod(method *ast.Attribute) fate {
 		if call, ok := f.Parent(method).(*ast.Call); ok && call.Func == method {
 			return f.closedBy(call)
 		}
-		return fate{handedOn: true}
+		return fate{handedOn: !isNode[*ast.ExprStmt](f.Parent(method))}
 	case "detach":
 		return fate{handedOn: true}
 	}

@@ -116,13 +116,16 @@ func readObject(text string) (map[string]any, error) {
 
 // unfence returns what a reply's one fenced block holds. Text that is SQL or JSON as it stands is left whole.
 func unfence(text string) (string, error) {
-	const fence = "```"
+	fence := "```"
+	if !strings.Contains(text, fence) && strings.Contains("\n"+text, "\n~~~") {
+		fence = "~~~"
+	}
 	first, _ := utf8.DecodeRuneInString(text)
 	before, rest, fenced := strings.Cut(text, fence)
 	if !fenced || before != "" && (!unicode.IsLetter(first) || LooksLikeSQL(before)) {
 		return text, nil
 	}
-	rest = strings.TrimLeft(rest, "`")
+	rest = strings.TrimLeft(rest, fence[:1])
 	if language := rest[:wordLength(rest)]; !LooksLikeSQL(language) {
 		rest = rest[len(language):]
 	}
@@ -133,7 +136,7 @@ func unfence(text string) (string, error) {
 	switch {
 	case !closed:
 		return "", errors.New("has a fence that is never closed")
-	case strings.Contains(strings.TrimLeft(after, "`"), fence):
+	case strings.Contains(strings.TrimLeft(after, fence[:1]), fence):
 		return "", errors.New("has more than one fenced block")
 	case hasStatement(before), hasStatement(after):
 		return "", errors.New("has SQL outside its fenced block")

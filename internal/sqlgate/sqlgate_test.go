@@ -96,6 +96,7 @@ func TestReviewFindsTheSQL(t *testing.T) {
 		" SELECT 1\n",
 		"```sql\nSELECT 1\n```",
 		"```SELECT 1```",
+		"~~~sql\nSELECT 1\n~~~",
 		"Here it is:\n```sql\nSELECT 1\n```\nUse it with care.",
 		`{"query_type": "SELECT", "sql": "SELECT 1", "why": [1e999]}`,
 		"```json\n{\"sql\": \"SELECT 1\", \"query_type\": \"SELECT\"}\n```",
