@@ -4,9 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
-
-	"github.com/go-python/gpython/ast"
 
 	"github.com/astgate/astgate/frontend"
 	"github.com/astgate/astgate/frontend/pyast"
@@ -120,39 +117,18 @@ func (r *reading) coreFindings() []finding {
 	if len(violations) == 0 {
 		return nil
 	}
-	found := make([]finding, 0, len(violations))
+	violations = slices.DeleteFunc(violations, func(v validator.Violation) bool { return r.pass.Selected(v.Rule) == nil })
 	indexOf := make(map[*validator.Node]int, len(violations))
-	for _, v := range violations {
-		if rule := r.pass.Selected(v.Rule); rule != nil {
-			indexOf[v.Node] = len(found)
-			found = append(found, finding{rules.Finding{Rule: rule, Message: v.Message, Fix: rules.CoreFix(rule, v.Node)}, v.Node})
-		}
+	for i, v := range violations {
+		indexOf[v.Node] = i
 	}
+	found := make([]finding, len(violations))
 	for _, origin := range r.tree.Origins {
 		if i, ok := indexOf[origin.Node]; ok {
-			found[i].Span = r.snippet.File.Span(origin.From)
-			found[i].Fix = cmp.Or(r.submoduleFix(origin.From), found[i].Fix)
+			found[i] = finding{r.pass.CoreFinding(violations[i], origin.From), origin.Node}
 		}
 	}
 	return found
-}
-
-// submoduleFix respells `from urllib import parse`, which imports urllib, where only urllib.parse is allowed.
-// For any other syntax it returns "".
-func (r *reading) submoduleFix(syntax ast.Ast) string {
-	from, ok := syntax.(*ast.ImportFrom)
-	if !ok || from.Level > 0 {
-		return ""
-	}
-	var modules []string
-	for _, alias := range from.Names {
-		module := string(from.Module + "." + alias.Name)
-		if !r.checker.settings.Allowlist.Allows(module) {
-			return ""
-		}
-		modules = append(modules, module+" as "+string(sema.BoundName(alias)))
-	}
-	return "Write import " + strings.Join(modules, ", ") + ", which is allowed; this form imports " + string(from.Module) + " itself."
 }
 
 // merge puts the other findings among the core ones by position, leaving those in the tree's order.

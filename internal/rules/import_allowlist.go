@@ -1,6 +1,14 @@
 package rules
 
-import "github.com/astgate/astgate/validator"
+import (
+	"slices"
+	"strings"
+
+	"github.com/go-python/gpython/ast"
+
+	"github.com/astgate/astgate/internal/sema"
+	"github.com/astgate/astgate/validator"
+)
 
 var importAllowlist = &Rule{
 	ID: validator.RuleImportAllowlist, Group: "core",
@@ -19,4 +27,18 @@ print(struct.pack("!H", 80))
 `,
 	Fix: "Do without the module, or allow it with --allow.",
 	CWE: []int{829},
+}
+
+// importFix respells `from urllib import parse`, which imports urllib, where only urllib.parse is allowed.
+func (p *Pass) importFix(module string, syntax ast.Ast) string {
+	isRefused := func(alias *ast.Alias) bool { return !p.Allowlist.Allows(module + "." + string(alias.Name)) }
+	from, ok := syntax.(*ast.ImportFrom)
+	if !ok || from.Level > 0 || slices.ContainsFunc(from.Names, isRefused) {
+		return "Do without " + module + ", or allow it with --allow " + module + "."
+	}
+	var respelt []string
+	for _, alias := range from.Names {
+		respelt = append(respelt, module+"."+string(alias.Name)+" as "+string(sema.BoundName(alias)))
+	}
+	return "Write import " + strings.Join(respelt, ", ") + ", which is allowed; this form imports " + module + " itself."
 }

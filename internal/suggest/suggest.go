@@ -19,19 +19,24 @@ func Nearest(word string, candidates []string) (string, bool) {
 			best, bestCost = candidate, cost
 		}
 	}
-	return best, best != "" && bestCost <= max(2, len(word)/2)
+	return best, best != "" && (bestCost <= max(1, (len(word)-1)/2) || overlap(word, fold(best)))
 }
 
 func fold(word string) string { return strings.ToLower(strings.ReplaceAll(word, "-", "_")) }
 
-// cost is the edit distance, capped where one word holds the other: "imports" for "allowed-imports".
+// overlap reports whether one word holds the other, as "allowed-imports" does "imports".
+func overlap(a, b string) bool {
+	const shortest = 4
+	return min(len(a), len(b)) >= shortest && (strings.Contains(a, b) || strings.Contains(b, a))
+}
+
+// cost is the edit distance, capped for words that overlap.
 func cost(a, b string) int {
-	const containedCost, shortestContained = 2, 4
-	edits := distance(a, b)
-	if min(len(a), len(b)) >= shortestContained && (strings.Contains(a, b) || strings.Contains(b, a)) {
-		return min(edits, containedCost)
+	const overlapCost = 2
+	if overlap(a, b) {
+		return min(distance(a, b), overlapCost)
 	}
-	return edits
+	return distance(a, b)
 }
 
 // distance counts insertions, deletions, replacements and swaps of neighbours.

@@ -20,6 +20,8 @@ func TestNearest(t *testing.T) {
 	}
 	_, near := Nearest("banana", keys)
 	assert.False(t, near)
+	_, near = Nearest("nope", []string{"core"})
+	assert.False(t, near)
 	_, near = Nearest("select", nil)
 	assert.False(t, near)
 }
