@@ -7,10 +7,10 @@ import (
 
 	"github.com/astgate/astgate/frontend"
 	"github.com/astgate/astgate/frontend/pyast"
+	"github.com/astgate/astgate/internal/lowering"
 	"github.com/astgate/astgate/internal/rules"
 	"github.com/astgate/astgate/internal/sema"
 	"github.com/astgate/astgate/internal/snippet"
-	"github.com/astgate/astgate/lower"
 	"github.com/astgate/astgate/validator"
 )
 
@@ -20,7 +20,7 @@ type reading struct {
 	id      string
 	snippet *snippet.Snippet
 	pass    *rules.Pass
-	tree    *lower.Tree
+	tree    *lowering.Tree
 	err     *Error
 }
 
@@ -38,7 +38,7 @@ func (c *Checker) read(source Source, skeleton bool) *reading {
 	}
 	if r.snippet.File != nil {
 		r.pass = &rules.Pass{Module: sema.Analyze(r.snippet.File), Settings: &c.settings, Path: source.Path}
-		r.tree = lower.Module(r.pass.Module, skeleton)
+		r.tree = lowering.Module(r.pass.Module, skeleton)
 		r.noteUnfinished()
 	}
 	return r
@@ -60,7 +60,7 @@ func (r *reading) noteUnfinished() {
 	switch {
 	case r.err != nil:
 	case r.pass.GaveUp():
-		r.err = &Error{Message: lower.ErrTangled.Error()}
+		r.err = &Error{Message: sema.ErrTangled.Error()}
 	case r.pass.Unfinished != "":
 		r.err = &Error{Message: r.pass.Unfinished}
 	}

@@ -195,8 +195,12 @@ func (m *Module) fromStars(name string, u use, certain *Binding) (values Values,
 	if m.fuel -= len(m.stars); m.GaveUp() {
 		return nil, false
 	}
+	var replacedAt int32
+	if certain != nil {
+		replacedAt = certain.clock
+	}
 	for _, star := range slices.Backward(m.stars) {
-		if certain != nil && certain.clock > star.clock {
+		if star.clock < replacedAt {
 			continue
 		}
 		member := m.externalAttribute(external(star.module), name)
@@ -206,7 +210,9 @@ func (m *Module) fromStars(name string, u use, certain *Binding) (values Values,
 		if exported || guessed || member.Forbidden() != "" {
 			values = m.union(values, m.single(member))
 		}
-		surely = surely || exported && star.certain && star.certainFrom <= u.clock
+		if exported && star.certain && star.certainFrom <= u.clock {
+			surely, replacedAt = true, max(replacedAt, star.certainFrom)
+		}
 	}
 	return values, surely
 }

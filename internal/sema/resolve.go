@@ -80,6 +80,8 @@ func (m *Module) evaluate(e ast.Expr, at *fact) Values {
 		return values
 	case *pyast.NamedExpr:
 		return m.Resolve(n.Value)
+	case *ast.Starred:
+		return m.each(m.Resolve(n.Value), m.elements)
 	case *pyast.Await:
 		return m.Resolve(n.Value)
 	}

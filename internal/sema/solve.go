@@ -1,6 +1,8 @@
 package sema
 
 import (
+	"errors"
+
 	"github.com/go-python/gpython/ast"
 )
 
@@ -67,6 +69,9 @@ type derivedKey struct {
 	node  ast.Ast
 	name  string
 }
+
+// ErrTangled is the error for a program on which the resolver gave up.
+var ErrTangled = errors.New("gave up resolving names: too many different things are bound to the same ones")
 
 // GaveUp reports whether the program's names were too tangled to resolve, so that some values may be missing.
 func (m *Module) GaveUp() bool { return m.fuel < 0 }

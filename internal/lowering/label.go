@@ -1,4 +1,4 @@
-package lower
+package lowering
 
 import (
 	"github.com/go-python/gpython/ast"

@@ -1,4 +1,4 @@
-package lower
+package lowering
 
 import (
 	"encoding/json"

@@ -1,4 +1,4 @@
-package lower
+package lowering
 
 import (
 	"fmt"
@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/astgate/astgate/frontend"
+	"github.com/astgate/astgate/internal/sema"
 	"github.com/astgate/astgate/validator"
 )
 
@@ -39,9 +40,7 @@ func lowered(t *testing.T, code string) *Tree {
 	t.Helper()
 	file, err := frontend.Parse(code)
 	require.NoError(t, err, code)
-	tree, err := File(file)
-	require.NoError(t, err)
-	return tree
+	return Module(sema.Analyze(file), false)
 }
 
 func TestShapes(t *testing.T) {
@@ -132,8 +131,7 @@ func TestFuncIsTheFunctionCalled(t *testing.T) {
 func TestLabels(t *testing.T) {
 	file, err := frontend.Parse("async def load():\n if a: os.system(f'{b}')\n async for x in y: print()")
 	require.NoError(t, err)
-	tree, err := File(file)
-	require.NoError(t, err)
+	tree := Module(sema.Analyze(file), false)
 	var labels []string
 	for _, origin := range tree.Origins {
 		if label := origin.Label(file); label != "" {
