@@ -3,7 +3,8 @@ package frontend
 import (
 	"fmt"
 	"strings"
-	"unicode/utf8"
+
+	"github.com/astgate/astgate/internal/textpos"
 )
 
 // Error says why and where source could not be read.
@@ -20,9 +21,7 @@ func (e *Error) Error() string {
 }
 
 func newError(source string, offset int, message string) *Error {
-	before := source[:offset]
-	line := 1 + strings.Count(before, "\n") + strings.Count(before, "\r") - strings.Count(before, "\r\n")
-	column := 1 + utf8.RuneCountInString(before[strings.LastIndexAny(before, "\r\n")+1:])
+	line, column := textpos.Position(source, offset)
 	return &Error{Message: message, Offset: offset, Line: line, Column: column}
 }
 

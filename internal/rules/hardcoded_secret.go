@@ -120,7 +120,7 @@ func literalText(e ast.Expr) string {
 // reportSecret reports a value given to a name, from where the name stands to the value's end.
 func reportSecret(p *Pass, from ast.Ast, name string, value ast.Expr) {
 	const longestName = 64
-	if !mayMeanSecret(name) || len(name) > longestName {
+	if literalText(value) == "" && !isNode[*ast.BinOp](value) || !mayMeanSecret(name) || len(name) > longestName {
 		return
 	}
 	words, text := splitWords(name), literalText(value)

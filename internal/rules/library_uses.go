@@ -42,7 +42,7 @@ type member struct {
 }
 
 // memberMemo keeps the latest answer for each hash of a key, since a batch asks for the same few throughout.
-type memberMemo [1 << 11]atomic.Pointer[knownMember]
+type memberMemo [1 << 13]atomic.Pointer[knownMember]
 
 type knownMember struct {
 	memberKey

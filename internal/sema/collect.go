@@ -45,6 +45,7 @@ func collect(m *Module) {
 	m.Global = c.newScope(ModuleScope, m.File.Module)
 	c.scope = m.Global
 	id := c.enter(m.File.Module, -1)
+	m.facts[id].inner = m.Global.index + 1
 	for _, statement := range m.File.Module.Body {
 		c.visit(statement, id)
 		m.statementEnds = append(m.statementEnds, c.now.clock)

@@ -18,7 +18,7 @@ func (c *collector) newScope(kind ScopeKind, node ast.Ast) *Scope {
 	}
 	c.scopes = append(c.scopes, scope)
 	if kind != TypeParamScope {
-		c.opened[node] = scope
+		c.factOf(node).inner = scope.index + 1
 	}
 	return scope
 }
@@ -108,7 +108,7 @@ func (c *collector) parameter(parameter Parameter, first bool) {
 		if def.Name == "__new__" || decoratedWith(def, "classmethod") {
 			self.Kind = Class
 		}
-		c.bind(name, parameter.Arg, c.constant(self)).selfOf = c.opened[class]
+		c.bind(name, parameter.Arg, c.constant(self)).selfOf = c.Inner(class)
 		return
 	}
 	value := c.opaque(name)

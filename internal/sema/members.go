@@ -99,7 +99,7 @@ func (m *Module) member(owner Value, name string) Values {
 
 // findMember looks in the fields that methods set, in the class's body, and then in its bases.
 func (m *Module) findMember(class *ast.ClassDef, name string, ofInstance bool) Values {
-	scope := m.opened[class]
+	scope := m.Inner(class)
 	var values Values
 	field := scope.fields.find(name)
 	if field != nil {
@@ -151,7 +151,7 @@ func (m *Module) super(call *ast.Call) Values {
 
 // resultsOf returns what calling one of the program's functions may give.
 func (m *Module) resultsOf(function ast.Ast) Values {
-	if results := m.opened[function].results; results != nil {
+	if results := m.Inner(function).results; results != nil {
 		return m.read(results)
 	}
 	return m.unknown("")

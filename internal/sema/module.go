@@ -46,7 +46,6 @@ type Module struct {
 
 	facts   []fact // by node ID
 	scopes  []*Scope
-	opened  map[ast.Ast]*Scope
 	regions []region
 	stars   []starImport
 	// statementEnds holds the clock at the end of each top-level statement.
@@ -72,8 +71,8 @@ type Assignment struct{ Target, Value ast.Expr }
 type fact struct {
 	parent, scope int32
 	moment
-	// resolved is an index into solver.results, plus one.
-	resolved int32
+	// inner and resolved are indexes into scopes and solver.results, plus one.
+	inner, resolved int32
 }
 
 type memory struct {
@@ -86,7 +85,7 @@ type memory struct {
 }
 
 var modules = sync.Pool{New: func() any {
-	return &Module{words: new(wordFilter), opened: map[ast.Ast]*Scope{}, callees: map[string]int{}, paths: map[string]string{}}
+	return &Module{words: new(wordFilter), callees: map[string]int{}, paths: map[string]string{}}
 }}
 
 // Analyze gathers the scopes and bindings of a file.
@@ -111,8 +110,9 @@ func (m *Module) Release() {
 	m.memory.sources.Reset()
 	m.memory.values.Reset()
 	clear(m.words[:])
-	clear(m.opened)
-	clear(m.callees)
+	for _, group := range m.byCallee {
+		delete(m.callees, group.path) // clear would cost as much as the largest file ever did
+	}
 	if len(m.paths) > mostPathsKept {
 		clear(m.paths)
 	}
@@ -120,7 +120,7 @@ func (m *Module) Release() {
 		Calls: m.Calls[:0], Attributes: m.Attributes[:0], Functions: m.Functions[:0], Classes: m.Classes[:0],
 		Subscripts: m.Subscripts[:0], Dicts: m.Dicts[:0], ClassPatterns: m.ClassPatterns[:0], Reads: m.Reads[:0],
 		Assignments: m.Assignments[:0], Captures: m.Captures[:0], Loops: m.Loops[:0],
-		Imports: m.Imports[:0], facts: m.facts[:0], scopes: m.scopes[:0], opened: m.opened, regions: m.regions[:0],
+		Imports: m.Imports[:0], facts: m.facts[:0], scopes: m.scopes[:0], regions: m.regions[:0],
 		statementEnds: m.statementEnds[:0], callees: m.callees, paths: m.paths, words: m.words,
 		byCallee: m.byCallee[:0], memory: m.memory,
 		solver: solver{queue: m.queue[:0], results: m.results[:0], merged: m.merged, gathered: m.gathered},
@@ -152,7 +152,12 @@ func (m *Module) Statement(n ast.Ast) ast.Stmt {
 func (m *Module) ScopeOf(n ast.Ast) *Scope { return m.scopes[m.factOf(n).scope] }
 
 // Inner returns the scope that a def, lambda, class or comprehension opens, or nil.
-func (m *Module) Inner(n ast.Ast) *Scope { return m.opened[n] }
+func (m *Module) Inner(n ast.Ast) *Scope {
+	if inner := m.factOf(n).inner; inner > 0 {
+		return m.scopes[inner-1]
+	}
+	return nil
+}
 
 // Scopes lists every scope, outer ones first.
 func (m *Module) Scopes() []*Scope { return m.scopes }

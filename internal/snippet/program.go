@@ -80,7 +80,14 @@ func (s *Snippet) Locate(span pyast.Span) (start, end Place) {
 	return start, s.place(origin(s.pieces, int(span.End), true))
 }
 
+const nearTheTop = 512
+
 func (s *Snippet) place(cell, offset int) Place {
+	// Most findings are imports near the top, which are placed sooner than the text is indexed.
+	if text := s.Cells[cell].Text; offset <= min(nearTheTop, len(text)) {
+		line, column := textpos.Position(text, offset)
+		return Place{s.Cells[cell].Number, line, column}
+	}
 	s.once.Do(func() {
 		for _, c := range s.Cells {
 			s.indexes = append(s.indexes, textpos.New(c.Text))

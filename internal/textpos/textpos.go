@@ -145,3 +145,19 @@ func (x *Index) Line(line int) string {
 	}
 	return strings.TrimRight(x.text[x.lineStarts[line-1]:x.lineStarts[line]], "\r\n")
 }
+
+// Position is [Index.Position] with no index: it reads the text up to offset, which must be in it.
+func Position(text string, offset int) (line, column int) {
+	if offset > 0 && strings.HasPrefix(text[offset-1:], "\r\n") {
+		line, column = Position(text, offset-1)
+		return line, column + 1
+	}
+	before := text[:offset]
+	line = 1 + strings.Count(before, "\n")
+	if strings.Contains(before, "\r") {
+		line += strings.Count(before, "\r") - strings.Count(before, "\r\n")
+	}
+	start := strings.LastIndexByte(before, '\n') + 1
+	start += strings.LastIndexByte(before[start:], '\r') + 1
+	return line, 1 + runeStarts(before[start:])
+}

@@ -11,6 +11,11 @@ import (
 func TestEveryLineEndingEndsALine(t *testing.T) {
 	index := New("a\nb\r\nc\rd")
 	require.Equal(t, 4, index.Lines())
+	for offset := range 9 {
+		line, column := Position("a\nb\r\nc\rd", offset)
+		wantLine, wantColumn := index.Position(offset)
+		assert.Equal(t, [2]int{wantLine, wantColumn}, [2]int{line, column})
+	}
 	assert.Equal(t, []string{"a", "b", "c", "d", ""},
 		[]string{index.Line(1), index.Line(2), index.Line(3), index.Line(4), index.Line(5)})
 }
@@ -22,6 +27,8 @@ func TestPositionAndOffsetAgreeWithCounting(t *testing.T) {
 		line, column := 1, 1
 		for offset, r := range text {
 			gotLine, gotColumn := index.Position(offset)
+			require.Equal(t, [2]int{line, column}, [2]int{gotLine, gotColumn})
+			gotLine, gotColumn = Position(text, offset)
 			require.Equal(t, [2]int{line, column}, [2]int{gotLine, gotColumn})
 			require.Equal(t, offset, index.Offset(line, column))
 			column++
