@@ -16,7 +16,8 @@ bench-growth:
 bench-ui:
 	$(GO) test -run '^$$' -bench . ./tui
 
-# Rewrites the profile that guides the compiler.
+# Shows where the time goes in checking the library's top-level files.
 profile:
-	ASTGATE_BENCH_FOLDER="$(LIBRARY)" $(GO) test -run '^$$' -bench Folder -benchtime 4s -trimpath -pgo off \
-		-o bin/profile.test -cpuprofile cmd/astgate/default.pgo .
+	mkdir -p bin
+	ASTGATE_BENCH_FOLDER="$(LIBRARY)" $(GO) test -run '^$$' -bench Folder/every -benchtime 5s -o bin/profile.test -cpuprofile bin/cpu.prof .
+	$(GO) tool pprof -top -cum -nodecount 60 bin/profile.test bin/cpu.prof

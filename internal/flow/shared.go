@@ -36,11 +36,12 @@ type index struct {
 	// hasDeclarations says that writers includes the global and nonlocal statements.
 	hasDeclarations bool
 	outers          map[*sema.Scope]bool
-	// members holds what class bodies define: by family and name, and by name alone.
-	members  map[place][]*sema.Variable
-	families map[*ast.ClassDef]*ast.ClassDef
-	callers  map[*function][]*ast.Call
-	unbound  map[string]*sema.Variable
+	// members holds what class bodies define, by name. familyMembers has it by family too, for the names asked about.
+	familyMembers map[place][]*sema.Variable
+	members       map[string][]*sema.Variable
+	families      map[*ast.ClassDef]*ast.ClassDef
+	callers       map[*function][]*ast.Call
+	unbound       map[string]*sema.Variable
 }
 
 func (p *Program) cell(at place) *cell {
@@ -249,18 +250,30 @@ func (p *Program) family(class *ast.ClassDef) *ast.ClassDef {
 // membersOf returns the definitions of a field in its family's class bodies, or in all if it has no family.
 func (p *Program) membersOf(field place) []*sema.Variable {
 	if p.members == nil {
-		p.members = map[place][]*sema.Variable{}
+		p.members = make(map[string][]*sema.Variable, len(p.module.Functions))
 		for _, class := range p.module.Classes {
 			for _, v := range p.module.Inner(class).Variables() {
-				for _, at := range []place{{field: v.Name}, {family: p.family(class), field: v.Name}} {
-					if len(v.Bindings) > 0 {
-						p.members[at] = append(p.members[at], v)
-					}
+				if len(v.Bindings) > 0 {
+					p.members[v.Name] = append(p.members[v.Name], v)
 				}
 			}
 		}
 	}
-	return p.members[field]
+	all := p.members[field.field]
+	if field.family == nil || len(all) == 0 {
+		return all
+	}
+	if p.familyMembers == nil {
+		p.familyMembers = map[place][]*sema.Variable{}
+	}
+	if sorted := (place{field: field.field}); p.familyMembers[sorted] == nil {
+		p.familyMembers[sorted] = all
+		for _, v := range all {
+			at := place{family: p.family(v.Scope.Node.(*ast.ClassDef)), field: v.Name}
+			p.familyMembers[at] = append(p.familyMembers[at], v)
+		}
+	}
+	return p.familyMembers[field]
 }
 
 func decorated(def *ast.FunctionDef, name string) bool {

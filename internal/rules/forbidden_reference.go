@@ -31,7 +31,8 @@ func checkForbiddenReference(p *Pass) {
 	for _, path := range p.ExtraForbidden {
 		lastNames = append(lastNames, path[strings.LastIndexByte(path, '.')+1:])
 	}
-	for _, e := range p.withAliases(p.mentionsOf(lastNames, isForbidden), isForbidden) {
+	references := slices.DeleteFunc(p.mentionsOf(lastNames, isForbidden), func(e ast.Expr) bool { return p.isCallee(e) })
+	for _, e := range p.withAliases(references, isForbidden) {
 		if p.isCallee(e) {
 			continue
 		}
@@ -54,6 +55,9 @@ func (p *Pass) withAliases(mentions []ast.Expr, matches func(sema.Value) bool) [
 		if name, ok := assignment.Target.(*ast.Name); ok && slices.ContainsFunc(p.Resolve(assignment.Value), matches) {
 			aliases[p.Variable(name)] = true
 		}
+	}
+	if len(aliases) == 0 {
+		return mentions
 	}
 	for _, mention := range mentions {
 		listed[mention] = true

@@ -50,8 +50,9 @@ var (
 
 func checkIntrospection(p *Pass) {
 	for _, attribute := range p.Attributes {
-		reportIntrospection(p, attribute, string(attribute.Attr))
-		if attribute.Attr == "format" || attribute.Attr == "format_map" {
+		if isIntrospective(string(attribute.Attr)) {
+			reportIntrospection(p, attribute, string(attribute.Attr))
+		} else if attribute.Attr == "format" || attribute.Attr == "format_map" {
 			reportFormatFields(p, attribute, attribute.Value)
 		}
 	}

@@ -141,6 +141,8 @@ func (p *Pass) mayBeUsed(call *ast.Call) bool {
 
 func (s noneSearch) decide(v *flow.Value) (flow.Level, bool) {
 	switch {
+	case s.fetches[v.Call()] && s.alwaysMatches(v.Call()):
+		return 0, true
 	case s.fetches[v.Call()]:
 		return 1, true
 	case v.Op == flow.Returned, v.Op == flow.Shared, v.Op == flow.Tested && v.Learned != flow.OneOf:
@@ -192,7 +194,7 @@ func dereferences(use ast.Ast, e ast.Expr) bool {
 	return false
 }
 
-// dropCertain forgets the fetches that always find something, or that repeat one which has been tested.
+// dropCertain forgets the fetches of a query that always gives a row, or that repeat one which has been tested.
 func (s noneSearch) dropCertain(expressions []ast.Expr) {
 	lastQuery := map[*flow.Value]ast.Expr{}
 	tested := map[string]bool{}
@@ -209,7 +211,7 @@ func (s noneSearch) dropCertain(expressions []ast.Expr) {
 			tested[s.File.Text(call)] = name != "fetchone"
 			continue
 		}
-		if s.fetches[call] && (tested[s.File.Text(call)] || s.alwaysMatches(call) ||
+		if s.fetches[call] && (tested[s.File.Text(call)] ||
 			receiver != nil && s.alwaysGivesRow(lastQuery[s.valueOf(receiver).Identity()])) {
 			delete(s.fetches, call)
 		}

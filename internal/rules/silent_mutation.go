@@ -59,7 +59,7 @@ func checkSilentMutation(p *Pass) {
 	layer := p.Codebase.architecture.Of(p.Path)
 	isPure := layer != nil && layer.Pure
 	for _, def := range p.Functions {
-		if !isPure && docstring(def) == "" {
+		if !isPure && docstring(def) == "" || !p.Inner(def).ReturnsAName() {
 			continue
 		}
 		class := p.Inner(def).Class()

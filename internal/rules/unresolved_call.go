@@ -30,7 +30,7 @@ var unresolvedCall = &Rule{
 }
 
 func checkUnresolvedCall(p *Pass) {
-	if !p.MayMention(suspectMethods...) && len(p.Lookups()) == 0 {
+	if !p.MayMention(suspectMethods...) && !slices.ContainsFunc(p.Lookups(), p.fetchesSuspect) {
 		return
 	}
 	for _, call := range p.Calls {
@@ -48,6 +48,10 @@ func checkUnresolvedCall(p *Pass) {
 }
 
 var suspectMethods = []string{"eval", "exec", "system", "spawn"}
+
+func (p *Pass) fetchesSuspect(lookup sema.Lookup) bool {
+	return slices.ContainsFunc(p.Resolve(lookup.Node), func(v sema.Value) bool { return slices.Contains(suspectMethods, v.LastName()) })
+}
 
 // suspectMethod returns the suspect name of the method that a callee is, also through an alias or getattr, or "".
 func (p *Pass) suspectMethod(callee ast.Expr) string {

@@ -80,8 +80,9 @@ func (c *collector) visit(node ast.Ast, parent int32) {
 		c.words.add(string(n.Attr))
 		c.visit(n.Value, id)
 	case *ast.Call:
-		c.children(n, id)
-		c.Calls = append(c.Calls, n)
+		c.call(n, id)
+	case *ast.ExprStmt:
+		c.visit(n.Value, id)
 	case *pyast.NamedExpr:
 		c.walrus(n, id)
 	case *ast.BoolOp:
@@ -173,6 +174,14 @@ func (c *collector) statement(statement ast.Stmt, id int32) {
 	default:
 		c.children(n, id)
 	}
+}
+
+// call takes the arguments as Python evaluates them: the keywords last, even those written before a star.
+func (c *collector) call(n *ast.Call, id int32) {
+	c.visit(n.Func, id)
+	visitAll(c, n.Args, id)
+	visitAll(c, n.Keywords, id)
+	c.Calls = append(c.Calls, n)
 }
 
 func (c *collector) children(n ast.Ast, id int32) {

@@ -38,18 +38,29 @@ func (v Value) isNamespace() bool { return v.Kind == External && isNamespace(v.N
 
 // Lookups lists the calls and the subscript reads that fetch something by name.
 func (m *Module) Lookups() []Lookup {
-	if m.lookups == nil && m.MayMention(lookupWords...) {
+	if m.lookups == nil && m.looksUp {
 		m.lookups = []Lookup{}
 		for _, call := range m.Calls {
 			m.noteLookup(call)
 		}
-		for _, subscript := range m.Subscripts {
-			if subscript.Ctx == ast.Load {
-				m.noteLookup(subscript)
-			}
+		// A subscript needs a name space, which is named or else got from what a call fetches.
+		if m.MayMention(namespaceWords...) || slices.ContainsFunc(m.lookups, m.fetchesSomething) {
+			m.noteSubscripts()
 		}
 	}
 	return m.lookups
+}
+
+func (m *Module) fetchesSomething(lookup Lookup) bool {
+	return slices.ContainsFunc(m.Resolve(lookup.Node), func(v Value) bool { return v.Kind != Unknown })
+}
+
+func (m *Module) noteSubscripts() {
+	for _, subscript := range m.Subscripts {
+		if subscript.Ctx == ast.Load {
+			m.noteLookup(subscript)
+		}
+	}
 }
 
 func (m *Module) noteLookup(e ast.Expr) {
@@ -80,7 +91,7 @@ func (m *Module) LookupBy(e ast.Expr) (Lookup, bool) {
 }
 
 func (m *Module) lookupCall(callee Value, call *ast.Call) (Lookup, bool) {
-	if callee.Kind != External && callee.Name != "__getattribute__" {
+	if callee.Kind != External && callee.Name != "__getattribute__" || !m.looksUp {
 		return Lookup{}, false
 	}
 	var lookup Lookup

@@ -88,13 +88,19 @@ func reexported(attribute string) string {
 }
 
 func (m *Module) member(owner Value, name string) Values {
-	key := derivedKey{kind: fromMember, node: owner.Node, name: name}
+	scope, index := m.Inner(owner.Node), int32(0)
 	if owner.Kind == Instance {
-		key.index = 1
+		index = 1
 	}
-	return m.read(m.derive(key, func() *source {
-		return m.newSource(source{kind: fromMember, node: key.node, name: name, index: key.index})
-	}))
+	if scope.members == nil {
+		scope.members = new([2]variableSet)
+	}
+	member := m.declare(&scope.members[index], scope, name)
+	if member.everything == nil {
+		m.fuel -= fuelPerSource
+		member.everything = m.newSource(source{kind: fromMember, node: owner.Node, name: name, index: index})
+	}
+	return m.read(member.everything)
 }
 
 // findMember looks in the fields that methods set, in the class's body, and then in its bases.

@@ -54,6 +54,8 @@ type Module struct {
 	hasFields     bool
 
 	words *wordFilter
+	// looksUp is false if the words rule out any look-up by name.
+	looksUp bool
 
 	solver
 	paths    map[string]string

@@ -35,6 +35,10 @@ type Scope struct {
 	definedAt moment
 	// results is what a function returns, or yields to a with statement.
 	results *source
+	// returnsName says that one of them may be a bare name.
+	returnsName bool
+	// members holds, for a class and then for its instances, the attributes that have been asked for.
+	members *[2]variableSet
 }
 
 // Function returns the innermost def or lambda scope that is or holds s, or nil at module level.
@@ -56,6 +60,9 @@ func (s *Scope) Class() *ast.ClassDef {
 	}
 	return outer.class
 }
+
+// ReturnsAName is false for a function that never returns a variable as it stands, as `return self` does.
+func (s *Scope) ReturnsAName() bool { return s.returnsName }
 
 // Find returns the variable that the scope itself binds by that name, or nil.
 func (s *Scope) Find(name string) *Variable {

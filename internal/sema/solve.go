@@ -64,10 +64,8 @@ type solver struct {
 }
 
 type derivedKey struct {
-	kind  sourceKind
-	index int32
-	node  ast.Ast
-	name  string
+	kind sourceKind
+	node ast.Ast
 }
 
 // ErrTangled is the error for a program on which the resolver gave up.

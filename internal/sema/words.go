@@ -63,17 +63,20 @@ func (m *Module) noteOtherWords() {
 			addParts(attribute)
 		}
 	}
+	m.looksUp = m.MayMention(fetcherWords...) || m.MayMention(namespaceWords...)
 }
 
-// lookupWords holds a word of every way to a [Lookup]: the functions that fetch by name, and the names of name spaces.
-var lookupWords = []string{
-	"getattr", "getattr_static", "__getattribute__", "attrgetter", "methodcaller", "getitem", "__import__", "import_module",
-	"globals", "locals", "vars", "modules", "__dict__", "__globals__", "__self__",
-	"builtins", "_builtins", "__builtins__", "bltns", "_bltns",
-}
+// Every way to a [Lookup] has one of these words: the functions that fetch by name, and the names of name spaces.
+var (
+	fetcherWords   = []string{"getattr", "getattr_static", "__getattribute__", "attrgetter", "methodcaller", "getitem", "__import__", "import_module"}
+	namespaceWords = []string{
+		"globals", "locals", "vars", "modules", "__dict__", "__globals__", "__self__",
+		"builtins", "_builtins", "__builtins__", "bltns", "_bltns",
+	}
+)
 
 // MayCallPoliced is false if no call can be to a forbidden or query function, or import anything:
 // one of those must be named somewhere, or else fetched by a look-up.
 func (m *Module) MayCallPoliced() bool {
-	return m.MayMention("eval", "exec", "system", "spawn", QueryFunction, string(pyast.ShellEscape)) || m.MayMention(lookupWords...)
+	return m.MayMention("eval", "exec", "system", "spawn", QueryFunction, string(pyast.ShellEscape)) || m.looksUp
 }
