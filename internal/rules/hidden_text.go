@@ -21,12 +21,17 @@ var hiddenText = &Rule{
 	check: checkHiddenText,
 }
 
-// hiddenStarts begin the hidden characters, and few others. Searching for each is far faster than looking at every character.
-var hiddenStarts = []string{"\b", "\x1b", "\u009b", "\xe2\x80", "\xe2\x81"}
+// mayHide searches for each character in turn, which is far faster than looking at all the others.
+func mayHide(source string) bool {
+	holds := func(character string) bool { return strings.Contains(source, character) }
+	return holds("\b") || holds("\x1b") || holds("\u009b") || holds("\xe2") && slices.ContainsFunc(bidirectionalControls, holds)
+}
+
+var bidirectionalControls = []string{"\u202a", "\u202b", "\u202c", "\u202d", "\u202e", "\u2066", "\u2067", "\u2068", "\u2069"}
 
 func checkHiddenText(p *Pass) {
 	source := p.File.Source
-	if !slices.ContainsFunc(hiddenStarts, func(start string) bool { return strings.Contains(source, start) }) {
+	if !mayHide(source) {
 		return
 	}
 	reportedLine := false
@@ -47,7 +52,7 @@ func hiddenKind(r rune) string {
 		return "backspace"
 	case r == 0x1b, r == 0x9b:
 		return "terminal escape"
-	case 0x202a <= r && r <= 0x202e, 0x2066 <= r && r <= 0x2069:
+	case r >= 0x2000 && slices.Contains(bidirectionalControls, string(r)):
 		return "bidirectional control"
 	}
 	return ""

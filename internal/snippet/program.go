@@ -71,7 +71,6 @@ func origin(pieces []piece, at int, isEnd bool) (cell, offset int) {
 }
 
 // Locate gives the places in the user's text of a span of File.Source, the end exclusive.
-// It is safe for concurrent use.
 func (s *Snippet) Locate(span pyast.Span) (start, end Place) {
 	start = s.place(origin(s.pieces, int(span.Start), false))
 	if span.End <= span.Start {
@@ -80,19 +79,20 @@ func (s *Snippet) Locate(span pyast.Span) (start, end Place) {
 	return start, s.place(origin(s.pieces, int(span.End), true))
 }
 
-const nearTheTop = 512
+const countingPerByte = 4
 
 func (s *Snippet) place(cell, offset int) Place {
-	// Most findings are imports near the top, which are placed sooner than the text is indexed.
-	if text := s.Cells[cell].Text; offset <= min(nearTheTop, len(text)) {
+	// Counting up to a few places, or to many near the top, is quicker than indexing the text.
+	if text := s.Cells[cell].Text; offset <= len(text) && s.counted <= countingPerByte*len(text) {
+		s.counted += offset + 1
 		line, column := textpos.Position(text, offset)
 		return Place{s.Cells[cell].Number, line, column}
 	}
-	s.once.Do(func() {
+	if s.indexes == nil {
 		for _, c := range s.Cells {
 			s.indexes = append(s.indexes, textpos.New(c.Text))
 		}
-	})
+	}
 	line, column := s.indexes[cell].Position(offset)
 	return Place{s.Cells[cell].Number, line, column}
 }

@@ -11,7 +11,6 @@ import (
 	"errors"
 	"path"
 	"strings"
-	"sync"
 
 	"github.com/astgate/astgate/frontend"
 	"github.com/astgate/astgate/frontend/pyast"
@@ -57,8 +56,9 @@ type Snippet struct {
 	Lines []Lines
 
 	// pieces is empty where File.Source is the text itself.
-	pieces  []piece
-	once    sync.Once
+	pieces []piece
+	// counted is the bytes read to place offsets before there were indexes.
+	counted int
 	indexes []*textpos.Index
 }
 
