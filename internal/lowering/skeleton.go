@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/go-python/gpython/ast"
+
+	"github.com/astgate/astgate/internal/sema"
 )
 
 // markPoliced marks the imports, loops and policed calls, and all around them, so that a skeleton can pass over the rest.
@@ -20,8 +22,8 @@ func (l *lowerer) markPoliced() {
 	if !m.MayCallPoliced() {
 		return
 	}
-	for _, call := range m.Calls {
-		if policedName(m.Resolve(call.Func)) != "" || len(m.Imported(call)) > 0 {
+	for i, callees := range m.Callees() {
+		if call := m.Calls[i]; policedName(callees) != "" || callees.Has(sema.External) && len(m.Imported(call)) > 0 {
 			l.mark(call)
 		}
 	}

@@ -85,8 +85,8 @@ type namedCall struct {
 func (p *Pass) callsByName() []namedCall { return p.dataFlow().calls }
 
 func (p *Pass) appendNamedCalls(all []namedCall) []namedCall {
-	for _, call := range p.Calls {
-		callees := p.Resolve(call.Func)
+	for at, callees := range p.Callees() {
+		call := p.Calls[at]
 		for i := range callees {
 			name := callees[i].LastName()
 			if name == "" {

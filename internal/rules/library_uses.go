@@ -64,7 +64,9 @@ func usesOfLibrary(p *Pass) *libraryUses {
 		}
 	}
 	for _, attribute := range p.Attributes {
-		u.add(access{attribute, p.Resolve(attribute.Value), string(attribute.Attr)})
+		if !p.isPlainSelf(attribute.Value) {
+			u.add(access{attribute, p.Resolve(attribute.Value), string(attribute.Attr)})
+		}
 	}
 	for _, lookup := range p.Lookups() {
 		u.addLookup(lookup)
@@ -73,6 +75,16 @@ func usesOfLibrary(p *Pass) *libraryUses {
 		u.addPattern(pattern)
 	}
 	return u
+}
+
+// isPlainSelf spares resolving the commonest owner of all: a method's own self, bound nowhere else.
+func (p *Pass) isPlainSelf(e ast.Expr) bool {
+	name, ok := e.(*ast.Name)
+	if !ok || name.Id != "self" {
+		return false
+	}
+	v := p.Variable(name)
+	return v != nil && v.SelfOf() != nil && len(v.Bindings) == 1 && !v.BoundElsewhere()
 }
 
 // addPattern notes the attributes that a class pattern takes from the subject of its match.

@@ -19,6 +19,14 @@ type callGroup struct {
 	calls []int32
 }
 
+// Callees returns what each of Calls may be calling, in the same order.
+func (m *Module) Callees() []Values {
+	for _, call := range m.Calls[len(m.resolvedCallees):] {
+		m.resolvedCallees = append(m.resolvedCallees, m.Resolve(call.Func))
+	}
+	return m.resolvedCallees
+}
+
 // CallsTo lists, once each and in order, the calls that may reach a path in the table.
 // Its cost does not grow with the number of calls that do not.
 func (m *Module) CallsTo(table Table) []Call {
@@ -71,8 +79,8 @@ func (m *Module) candidates(entry string) []callGroup {
 
 func (m *Module) groupCalls() {
 	m.grouped = true
-	for i, call := range m.Calls {
-		for _, callee := range m.Resolve(call.Func) {
+	for i, callees := range m.Callees() {
+		for _, callee := range callees {
 			if callee.Kind != External {
 				continue
 			}

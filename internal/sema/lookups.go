@@ -40,8 +40,10 @@ func (v Value) isNamespace() bool { return v.Kind == External && isNamespace(v.N
 func (m *Module) Lookups() []Lookup {
 	if m.lookups == nil && m.looksUp {
 		m.lookups = []Lookup{}
-		for _, call := range m.Calls {
-			m.noteLookup(call)
+		for i, callees := range m.Callees() {
+			if callees.Has(External) || slices.ContainsFunc(callees, func(v Value) bool { return v.Name == "__getattribute__" }) {
+				m.noteLookup(m.Calls[i])
+			}
 		}
 		// A subscript needs a name space, which is named or else got from what a call fetches.
 		if m.MayMention(namespaceWords...) || slices.ContainsFunc(m.lookups, m.fetchesSomething) {

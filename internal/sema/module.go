@@ -58,12 +58,13 @@ type Module struct {
 	looksUp bool
 
 	solver
-	paths    map[string]string
-	callees  map[string]int
-	byCallee []callGroup
-	lookups  []Lookup
-	grouped  bool
-	memory   memory
+	paths           map[string]string
+	callees         map[string]int
+	resolvedCallees []Values
+	byCallee        []callGroup
+	lookups         []Lookup
+	grouped         bool
+	memory          memory
 }
 
 // Assignment is one target, and what is assigned to it. Matching tuples are taken apart.
@@ -124,7 +125,8 @@ func (m *Module) Release() {
 		Assignments: m.Assignments[:0], Captures: m.Captures[:0], Loops: m.Loops[:0],
 		Imports: m.Imports[:0], facts: m.facts[:0], scopes: m.scopes[:0], regions: m.regions[:0],
 		statementEnds: m.statementEnds[:0], callees: m.callees, paths: m.paths, words: m.words,
-		byCallee: m.byCallee[:0], memory: m.memory,
+		byCallee: m.byCallee[:0], resolvedCallees: m.resolvedCallees[:0],
+		memory: m.memory,
 		solver: solver{queue: m.queue[:0], results: m.results[:0], merged: m.merged, gathered: m.gathered},
 	}
 	modules.Put(m)
