@@ -24,7 +24,7 @@ func main() {
 	flag.StringVar(&o.ruff, "ruff", "ruff", "the peer's `binary`")
 	flag.StringVar(&o.library, "library", "", "a CPython library `folder`")
 	flag.StringVar(&o.snippets, "snippets", "", "a JSONL `file` of programs under \"code\"; optional")
-	flag.IntVar(&o.runs, "runs", 7, "runs of each command, of which the median counts")
+	flag.IntVar(&o.runs, "runs", 15, "runs of each command, of which the median counts")
 	flag.Parse()
 	if err := run(o); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)

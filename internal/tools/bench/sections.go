@@ -127,7 +127,7 @@ def totals_%d(cursor, path, limit=10):
 }
 
 func oneFile(o options, table *tabwriter.Writer) error {
-	const moreRuns = 30
+	const moreRuns = 20
 	path := filepath.Join(o.scratch, "one.py")
 	if err := os.WriteFile(path, []byte(program(10)), 0o600); err != nil {
 		return err

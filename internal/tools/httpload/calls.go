@@ -21,8 +21,8 @@ func healthCalls(url string) []call {
 func checkCalls(url string) []call {
 	var calls []call
 	for _, file := range txtar.Parse(snippets).Files {
-		verdict, _, _ := strings.Cut(file.Name, "/")
-		c := call{method: http.MethodPost, url: url + "/v1/check", status: http.StatusBadRequest}
+		verdict, name, _ := strings.Cut(file.Name, "/")
+		c := call{name: name, method: http.MethodPost, url: url + "/v1/check", status: http.StatusBadRequest}
 		c.body = append(jsontext.AppendString([]byte(`{"code":`), string(file.Data)), '}')
 		c.want = fmt.Appendf(nil, `"verdict":%q`, verdict)
 		if verdict == "valid" {

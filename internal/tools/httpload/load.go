@@ -14,6 +14,7 @@ import (
 
 // call is a request, with the answer that it must get.
 type call struct {
+	name        string
 	method, url string
 	body        []byte
 	status      int

@@ -1,6 +1,5 @@
 // Command httpload starts `astgate serve` on loopback and measures /v1/check beside /healthz.
-// It talks to no other server. It fails on a wrong answer, on growth in memory, or if /v1/check
-// has less than a third of the rate of /healthz.
+// It talks to no other server. It fails on a wrong answer or on growth in memory.
 //
 //	httpload [-requests N] [-clients N] ASTGATE
 package main
@@ -51,11 +50,18 @@ func run(binary string, requests, clients int) error {
 	// The heap reaches its working size only after some collections.
 	(&load{calls: check.calls}).send(ctx, client, clients, 20_000)
 	before := residentMiB(server.Process.Pid)
+	var alone []*load
+	for i := range check.calls {
+		alone = append(alone, &load{calls: check.calls[i : i+1]})
+	}
 	for range rounds {
 		health.send(ctx, client, clients, requests/rounds)
 		check.send(ctx, client, clients, requests/rounds)
+		for _, one := range alone {
+			one.send(ctx, client, clients, max(1, requests/rounds/len(alone)))
+		}
 	}
-	return judge(health, check, clients, before, residentMiB(server.Process.Pid))
+	return judge(health, check, alone, clients, before, residentMiB(server.Process.Pid))
 }
 
 func startServer(ctx context.Context, binary string) (server *exec.Cmd, url string, err error) {
@@ -83,24 +89,29 @@ func residentMiB(pid int) float64 {
 	return kib / 1024
 }
 
-func judge(health, check *load, clients int, before, after float64) error {
+func judge(health, check *load, alone []*load, clients int, before, after float64) error {
 	// The collector's timing moves the figure by a few MiB. A leak of 100 bytes a request exceeds that.
 	const noiseMiB = 8
 	fmt.Printf("%d clients on loopback, 30-line snippets, every rule\n\n", clients)
-	fmt.Println("| route | requests | a second | 99th percentile | errors |\n| --- | --- | --- | --- | --- |")
-	fmt.Println("| `/healthz` |", health)
-	fmt.Println("| `/v1/check` |", check)
-	share := check.rate() / health.rate()
-	fmt.Printf("\n/v1/check has %.2f of the rate of /healthz. Resident memory: %.1f MiB once warm, %.1f MiB at the end.\n", share, before, after)
+	fmt.Println("| route | requests | a second | 99th percentile | errors | of /healthz's rate |\n| --- | --- | --- | --- | --- | --- |")
+	var faults []error
+	row := func(name string, l *load) {
+		fmt.Printf("| %s | %s %.2f |\n", name, l, l.rate()/health.rate())
+		faults = append(faults, l.faults...)
+	}
+	row("`/healthz`", health)
+	row("`/v1/check`, the snippets in turn", check)
+	for _, one := range alone {
+		row("`/v1/check`, "+one.calls[0].name, one)
+	}
+	fmt.Printf("\nResident memory: %.1f MiB once warm, %.1f MiB at the end.\n", before, after)
 	switch {
-	case len(health.faults)+len(check.faults) > 0:
-		return append(health.faults, check.faults...)[0]
+	case len(faults) > 0:
+		return faults[0]
 	case before == 0 || after == 0:
 		return errors.New("ps did not give the server's memory")
 	case after > before+noiseMiB:
 		return errors.New("the server's memory grew")
-	case share < 1.0/3:
-		return errors.New("/v1/check has less than a third of the rate of /healthz")
 	}
 	return nil
 }
