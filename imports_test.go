@@ -57,8 +57,8 @@ func TestImportsRunOneWay(t *testing.T) {
 			if layer := layerOf(from); layer >= 0 && layer <= layerOf(".") {
 				assert.NotContains(t, []string{"os/exec", "net", "net/http", "plugin"}, imported, "%s: the gate runs nothing and calls nobody", name)
 			}
-			if from == "validator" || from == "internal/jsontext" {
-				assert.True(t, imported == module+"/internal/jsontext" || !strings.Contains(imported, "."), "%s needs only the standard library", name)
+			if own := []string{"validator", "internal/jsontext", "internal/bytescan"}; slices.Contains(own, from) {
+				assert.True(t, slices.Contains(own, strings.TrimPrefix(imported, module+"/")) || !strings.Contains(imported, "."), "%s needs only the standard library", name)
 			}
 		}
 		return nil

@@ -5,13 +5,14 @@ import (
 	"unicode/utf8"
 
 	"github.com/astgate/astgate/frontend/internal/charset"
+	"github.com/astgate/astgate/internal/bytescan"
 )
 
 // unescape adds to the buffer the value of the current token's text, from one offset to another.
 func (p *parser) unescape(pos, end int) {
 	source := p.source[:end]
 	for {
-		plain := plainTextEnd(source, pos)
+		plain := bytescan.PythonTextEnd(source, pos)
 		p.buffer = append(p.buffer, source[pos:plain]...)
 		if pos = plain; pos >= end {
 			return

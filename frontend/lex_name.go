@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/astgate/astgate/frontend/internal/charset"
+	"github.com/astgate/astgate/internal/bytescan"
 )
 
 // The classes in byteClasses.
@@ -28,16 +29,9 @@ const byteClasses = "" +
 func isDigit(c byte) bool    { return byteClasses[c] == classDigit }
 func isNameByte(c byte) bool { return byteClasses[c] != '.' }
 
-func wordEnd(source string, pos int) int {
-	for uint(pos) < uint(len(source)) && isNameByte(source[pos]) {
-		pos++
-	}
-	return pos
-}
-
 // scanWord scans what starts with an ASCII letter: a name, a keyword or a string with a prefix.
 func (l *lexer) scanWord(start int) {
-	end := wordEnd(l.source, start+1)
+	end := bytescan.NameEnd(l.source, start+1)
 	word := l.source[start:end]
 	switch following := l.byteAt(end); {
 	case following >= utf8.RuneSelf:
@@ -56,7 +50,7 @@ func (l *lexer) scanWord(start int) {
 func (l *lexer) scanUnicodeName(start int) {
 	end, verbatim := start, true
 	for {
-		end = wordEnd(l.source, end)
+		end = bytescan.NameEnd(l.source, end)
 		r, size := utf8.DecodeRuneInString(l.source[end:])
 		if end == start && !charset.StartsName(r) {
 			l.refuse(start, start+size, describeCharacter(r))

@@ -1,6 +1,10 @@
 package frontend
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/astgate/astgate/internal/bytescan"
+)
 
 // radix returns the base that a number's prefix selects, and what to call it.
 func radix(number string) (base int, name string) {
@@ -55,7 +59,7 @@ func (l *lexer) scanNumber(start int) {
 	} else {
 		end = l.digitsEnd(start+2, base)
 	}
-	stuck := l.source[end:wordEnd(l.source, end)]
+	stuck := l.source[end:bytescan.NameEnd(l.source, end)]
 	if base != 10 && end == start+2 || !mayTouchNumber(stuck) {
 		l.refuse(start, end+len(stuck), "invalid "+name+" literal")
 		switch l.source[end:] {

@@ -3,6 +3,8 @@ package frontend
 import (
 	"fmt"
 	"strings"
+
+	"github.com/astgate/astgate/internal/bytescan"
 )
 
 // stringStyle is a string's prefix and quotes.
@@ -65,16 +67,6 @@ func prefixStyle(word string) (stringStyle, bool) {
 	return 0, false
 }
 
-// stopsText marks the bytes that may be more than text in a string.
-var stopsText = [256]bool{'\'': true, '"': true, '\\': true, '\n': true, '\r': true, '{': true, '}': true}
-
-func plainTextEnd(source string, pos int) int {
-	for uint(pos) < uint(len(source)) && !stopsText[source[pos]] {
-		pos++
-	}
-	return pos
-}
-
 // scanString scans a string from its opening quote, or only the start of an f-string or t-string.
 func (l *lexer) scanString(pos int, style stringStyle) {
 	mark := l.source[pos]
@@ -105,7 +97,7 @@ func (l *lexer) textEnd(pos int, style stringStyle, inSpec bool) int {
 	source, quotes := l.source, style.quotes()
 	l.verbatim = true
 	for {
-		if pos = plainTextEnd(source, pos); pos == len(source) {
+		if pos = bytescan.PythonTextEnd(source, pos); pos == len(source) {
 			return pos
 		}
 		switch c := source[pos]; c {
@@ -145,7 +137,7 @@ func (l *lexer) escapeEnd(pos int, style stringStyle) int {
 		return pos + 1
 	case 'N':
 		if !style.has(styleRaw) && l.byteAt(pos+1) == '{' {
-			if pos = plainTextEnd(l.source, pos+2); l.byteAt(pos) == '}' {
+			if pos = bytescan.PythonTextEnd(l.source, pos+2); l.byteAt(pos) == '}' {
 				pos++
 			}
 		}

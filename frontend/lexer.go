@@ -1,10 +1,10 @@
 package frontend
 
 import (
-	"encoding/binary"
 	"fmt"
-	"math/bits"
 	"strings"
+
+	"github.com/astgate/astgate/internal/bytescan"
 )
 
 // place is where a token or node starts. As in CPython, lines count from 1 and columns are bytes from 0.
@@ -106,20 +106,6 @@ func lineEnd(text string, offset int) int {
 	return offset
 }
 
-// spacesEnd passes spaces eight at a time, which spares a mispredicted branch on most lines.
-func spacesEnd(text string, offset int) int {
-	const eightSpaces = 0x2020202020202020
-	for ; offset+8 <= len(text); offset += 8 {
-		if others := binary.LittleEndian.Uint64([]byte(text[offset:offset+8])) ^ eightSpaces; others != 0 {
-			return offset + bits.TrailingZeros64(others)/8
-		}
-	}
-	for offset < len(text) && text[offset] == ' ' {
-		offset++
-	}
-	return offset
-}
-
 func (l *lexer) commentEnd(offset int) int {
 	if l.hasCR {
 		return lineEnd(l.source, offset)
@@ -154,7 +140,7 @@ measure:
 		switch source[pos] {
 		case ' ':
 			first := pos
-			pos = spacesEnd(source, pos)
+			pos = bytescan.SpacesEnd(source, pos)
 			indent = indentation{indent.wide + pos - first, indent.narrow + pos - first}
 		case '\t':
 			indent, pos = indentation{(indent.wide/8 + 1) * 8, indent.narrow + 1}, pos+1

@@ -2,6 +2,10 @@ package pyast
 
 import "github.com/go-python/gpython/ast"
 
+// AnyNode is an [ast.Ast] in the calls that are made for nearly every node. Passing an [ast.Expr] as
+// an ast.Ast costs a search of the runtime's method tables; passing it as this costs nothing.
+type AnyNode = any
+
 // Span is a range of bytes in [File.Source], the end exclusive.
 type Span struct{ Start, End int32 }
 
@@ -49,7 +53,7 @@ func (f *File) Len() int { return len(f.records) }
 func (f *File) Node(id int) ast.Ast { return f.records[id].Node }
 
 // Span returns what CPython's node spans. A definition starts after its decorators.
-func (f *File) Span(n ast.Ast) Span {
+func (f *File) Span(n AnyNode) Span {
 	if id := f.ID(n); id >= 0 {
 		return f.records[id].Span
 	}
@@ -57,13 +61,13 @@ func (f *File) Span(n ast.Ast) Span {
 }
 
 // Text returns the source of a node.
-func (f *File) Text(n ast.Ast) string {
+func (f *File) Text(n AnyNode) string {
 	span := f.Span(n)
 	return f.Source[span.Start:span.End]
 }
 
 // Has reports whether a node carries a mark.
-func (f *File) Has(n ast.Ast, mark Mark) bool {
+func (f *File) Has(n AnyNode, mark Mark) bool {
 	id := f.ID(n)
 	return id >= 0 && f.records[id].Marks&mark != 0
 }

@@ -32,7 +32,7 @@ const (
 
 // address relies on every node being a pointer, which is an interface's second word, and on the
 // collector never moving one. Asking reflect would cost more than the look-up.
-func address(n ast.Ast) uintptr { return (*[2]uintptr)(unsafe.Pointer(&n))[1] }
+func address(n AnyNode) uintptr { return (*[2]uintptr)(unsafe.Pointer(&n))[1] }
 
 func (x *index) reset(records []Record) {
 	// A page usually holds over a dozen nodes, except the first of each kind.
@@ -77,7 +77,7 @@ func (x *index) add(number uintptr) *page {
 }
 
 // ID numbers the nodes densely from 0, for use as an index. It is -1 for a node of another file.
-func (f *File) ID(n ast.Ast) int {
+func (f *File) ID(n AnyNode) int {
 	at := address(n)
 	p := f.index.find(at / pageSize)
 	if p.number == 0 {

@@ -63,14 +63,14 @@ func (b *builder) call(n *ast.Call) *Value {
 			result := b.value(Returned, n, entry)
 			result.link = b.links.New()
 			result.output = f.result
-			results = append(results, result)
+			results = b.lists.Append(results, result)
 		}
 	}
 	if len(results) > 0 && found.call != n && b.module.Resolve(n.Func).MayBe("builtins.map") {
 		return b.value(Collection, n, results...)
 	}
 	if found.open || len(results) == 0 {
-		results = append(results, b.libraryCall(n, inputs, isMethod))
+		results = b.lists.Append(results, b.libraryCall(n, inputs, isMethod))
 	}
 	result := b.either(results...)
 	if len(found.functions) > 0 {
@@ -91,7 +91,7 @@ func (b *builder) enter(site *ast.Call, f *function, found callees) *Value {
 	next := 0
 	if takesSelf(f, found) {
 		if next = 1; found.receiver != nil && !found.constructs {
-			given[0] = append(given[0], b.evaluated(found.receiver))
+			given[0] = b.lists.Append(given[0], b.evaluated(found.receiver))
 		}
 	}
 	for _, arg := range found.call.Args {
@@ -103,7 +103,7 @@ func (b *builder) enter(site *ast.Call, f *function, found callees) *Value {
 			b.fuel--
 			if f.parameters[i].Stars == 1 {
 				given[i] = append(given[i], b.value(Collection, nil, value))
-			} else if given[i] = append(given[i], value); !is[*ast.Starred](arg) {
+			} else if given[i] = b.lists.Append(given[i], value); !is[*ast.Starred](arg) {
 				next++
 				break
 			}
@@ -116,14 +116,14 @@ func (b *builder) enter(site *ast.Call, f *function, found callees) *Value {
 	}
 	entry := b.value(entered, site)
 	entry.link = b.links.New()
-	entry.function, entry.In = f, make([]*Value, len(given))
+	entry.function, entry.In = f, b.lists.Make(len(given))
 	for i, values := range given {
 		if fallback := f.parameters[i].Default; len(values) == 0 && fallback != nil {
 			values = append(values, b.lazy(Assigned, fallback, link{}))
 		}
 		entry.In[i] = b.either(values...)
 	}
-	f.entries, b.entries[site] = append(f.entries, entry), append(b.entries[site], entry)
+	f.entries, b.entries[site] = b.lists.Append(f.entries, entry), b.lists.Append(b.entries[site], entry)
 	return entry
 }
 

@@ -86,7 +86,7 @@ func (b *builder) fork(to *label) {
 	note := func(s *slot) {
 		if b.fuel--; s.stamp != b.stamp {
 			s.stamp = b.stamp
-			to.notes = append(to.notes, binding{s, s.value})
+			to.notes = b.notes.Append(to.notes, binding{s, s.value})
 		}
 	}
 	// Either list covers all that differs from the last arrival; take the shorter.
@@ -143,12 +143,12 @@ func (b *builder) merge(at *label) []binding {
 		values []*Value
 		lost   bool
 	}
-	var slots []arrivals
+	slots := make([]arrivals, 0, 8)
 	add := func(to *arrivals, v *Value) {
 		if v == nil {
 			to.lost = to.slot.borrowed
 		} else if n := len(to.values); n == 0 || to.values[0] != v && to.values[n-1] != v {
-			to.values = append(to.values, v)
+			to.values = b.lists.Append(to.values, v)
 		}
 	}
 	b.stamp++
@@ -156,7 +156,7 @@ func (b *builder) merge(at *label) []binding {
 		s := note.slot
 		if s.stamp != b.stamp {
 			s.stamp, s.position = b.stamp, len(slots)
-			slots = append(slots, arrivals{slot: s, values: b.lists.Copy(nil, nil)[:0]})
+			slots = append(slots, arrivals{slot: s})
 			if i >= at.firstNotes {
 				add(&slots[s.position], s.value)
 			}

@@ -239,7 +239,7 @@ func (b *builder) write(s *slot, value *Value) {
 	if s.borrowed {
 		b.share(place{variable: s.variable, elsewhere: true}, value)
 	} else {
-		s.written = append(s.written, value)
+		s.written = b.lists.Append(s.written, value)
 	}
 }
 

@@ -54,6 +54,7 @@ type memory struct {
 	links  slab.Slab[link]
 	slots  slab.Slab[slot]
 	labels slab.Slab[label]
+	notes  slab.Slab[binding]
 	// walked holds the expressions of each function in turn, and spare the lists of the last walk.
 	walked      []ast.Expr
 	spare       paths
@@ -107,6 +108,7 @@ func (p *Program) Release() {
 	}
 	p.slots.Reset()
 	p.labels.Reset()
+	p.notes.Reset()
 	clear(p.walked)
 	p.walked = p.walked[:0]
 	p.values.Reset()
@@ -159,6 +161,7 @@ func (p *Program) function(scope *sema.Scope) *function {
 	f = &function{scope: scope}
 	f.result = p.lazy(Either, nil, link{function: f})
 	if arguments := argumentsOf(scope.Node); arguments != nil {
+		f.parameters = make([]sema.Parameter, 0, len(arguments.Args))
 		for parameter := range sema.Parameters(arguments) {
 			f.parameters = append(f.parameters, parameter)
 		}

@@ -59,7 +59,7 @@ func (p *Program) cell(at place) *cell {
 
 func (p *Program) share(at place, value *Value) {
 	c := p.cell(at)
-	c.written = append(c.written, value)
+	c.written = p.lists.Append(c.written, value)
 }
 
 // unboundVariable stands for a name that the program uses without binding, so that tests of it count.

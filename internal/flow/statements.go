@@ -205,7 +205,7 @@ func (b *builder) leave(result outcome) {
 			value = held
 		}
 		if known := f.left[i][result]; len(known) == 0 || known[len(known)-1] != value {
-			f.left[i][result] = append(known, value)
+			f.left[i][result] = b.lists.Append(known, value)
 		}
 	}
 }

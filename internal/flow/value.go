@@ -3,6 +3,8 @@ package flow
 import (
 	"github.com/go-python/gpython/ast"
 	"github.com/go-python/gpython/py"
+
+	"github.com/astgate/astgate/frontend/pyast"
 )
 
 // Op says how a value is made from its inputs.
@@ -190,7 +192,7 @@ func isNone(e ast.Expr) bool {
 	return ok && constant.Value == py.None
 }
 
-func is[N ast.Ast](n ast.Ast) bool {
+func is[N ast.Ast](n pyast.AnyNode) bool {
 	_, ok := n.(N)
 	return ok
 }

@@ -1,18 +1,17 @@
 package jsontext
 
-import "unicode/utf8"
+import (
+	"unicode/utf8"
+
+	"github.com/astgate/astgate/internal/bytescan"
+)
 
 // AppendString appends text as a JSON string. Bytes that are not UTF-8 become U+FFFD, and whatever
 // could steer a terminal is escaped, since JSON is printed there too.
 func AppendString(dst []byte, text string) []byte {
 	dst = append(dst, '"')
 	copied := 0
-	for i := 0; i < len(text); {
-		c := text[i]
-		if ' ' <= c && c <= '~' && c != '"' && c != '\\' {
-			i++
-			continue
-		}
+	for i := bytescan.JSONTextEnd(text, 0); i < len(text); i = bytescan.JSONTextEnd(text, i) {
 		r, size := utf8.DecodeRuneInString(text[i:])
 		if r <= lastControl || r == utf8.RuneError && size == 1 || movesText(r) {
 			dst = appendEscape(append(dst, text[copied:i]...), r)

@@ -47,7 +47,7 @@ func (m *module) thing() Thing { return Thing{Exists: true, Module: m.name, spac
 
 // descend finds the module with a dotted name below m. See [Library.Import].
 func (m *module) descend(name string) (found Thing, missing string) {
-	var packages []*module
+	packages := make([]*module, 0, 4)
 	for part := range strings.SplitSeq(name, ".") {
 		packages = append(packages, m)
 		next := m.submodule(part)

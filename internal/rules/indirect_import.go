@@ -153,7 +153,7 @@ func (c indirectImports) checkName(name *ast.Name, parents []string) {
 		case !value.Unimported && slices.Contains(parents, id):
 			c.checkOpenUse(name, id, "comes along with the import of an allowed submodule")
 			return
-		case c.imported["."+id] && filepath.Base(c.Path) == "__init__.py": // the package's own submodule
+		case filepath.Base(c.Path) == "__init__.py" && c.imports("."+id): // the package's own submodule
 		case value.Unimported && oftenPreloaded(id) && !c.takesForeignAttribute(name):
 			c.checkOpenUse(name, id, "is used with no import")
 			return
@@ -169,7 +169,7 @@ func (c indirectImports) takesForeignAttribute(name *ast.Name) bool {
 
 // checkOpenUse reports e, which gives a module, unless that is usable or is imported for import-allowlist to see.
 func (c indirectImports) checkOpenUse(e ast.Expr, module, how string) bool {
-	module, end := c.inward(e, module, func(module string) bool { return c.imported[module] || c.usable(module) })
+	module, end := c.inward(e, module, func(module string) bool { return c.usable(module) || c.imports(module) })
 	if module != "" {
 		c.report(end, "Indirect import: %s %s", module, how).Fix = indirectImportFix(module)
 	}

@@ -18,8 +18,7 @@ import (
 type libraryUses struct {
 	*Pass
 	// notable are the accesses that find a module or nothing. Rules have no interest in the others.
-	notable []access
-	// imported holds each module that the program imports, as written and by its absolute name.
+	notable  []access
 	imported map[string]bool
 	// searches counts the searches for a nearest name.
 	searches int
@@ -56,13 +55,7 @@ func (m *memberMemo) slot(key memberKey) *atomic.Pointer[knownMember] {
 }
 
 func usesOfLibrary(p *Pass) *libraryUses {
-	u := &libraryUses{Pass: p, imported: make(map[string]bool, len(p.Imports))}
-	for _, use := range shared(p, importsOf) {
-		u.imported[use.module] = true
-		if module, ok := u.absolute(use.module); ok {
-			u.imported[module] = true
-		}
-	}
+	u := &libraryUses{Pass: p}
 	for _, attribute := range p.Attributes {
 		if !p.isPlainSelf(attribute.Value) {
 			u.add(access{attribute, p.Resolve(attribute.Value), string(attribute.Attr)})
@@ -75,6 +68,20 @@ func usesOfLibrary(p *Pass) *libraryUses {
 		u.addPattern(pattern)
 	}
 	return u
+}
+
+// imports reports whether the program imports a module, as written or by its absolute name.
+func (u *libraryUses) imports(module string) bool {
+	if u.imported == nil {
+		u.imported = make(map[string]bool, len(u.Imports))
+		for _, use := range shared(u.Pass, importsOf) {
+			u.imported[use.module] = true
+			if module, ok := u.absolute(use.module); ok {
+				u.imported[module] = true
+			}
+		}
+	}
+	return u.imported[module]
 }
 
 // isPlainSelf spares resolving the commonest owner of all: a method's own self, bound nowhere else.

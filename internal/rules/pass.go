@@ -66,6 +66,8 @@ type Pass struct {
 
 	rule     *Rule
 	analyses []any
+	// firstAnalyses spares growing analyses.
+	firstAnalyses [12]any
 }
 
 // Run applies every selected rule that has a check of its own.
@@ -97,6 +99,9 @@ func shared[T any](p *Pass, create func(*Pass) T) T {
 		}
 	}
 	made := create(p)
+	if p.analyses == nil {
+		p.analyses = p.firstAnalyses[:0]
+	}
 	p.analyses = append(p.analyses, made)
 	return made
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/go-python/gpython/ast"
 
+	"github.com/astgate/astgate/frontend/pyast"
 	"github.com/astgate/astgate/internal/sema"
 )
 
@@ -165,7 +166,7 @@ type setting struct {
 	value  ast.Expr
 }
 
-func isNode[N ast.Ast](n ast.Ast) bool {
+func isNode[N ast.Ast](n pyast.AnyNode) bool {
 	_, ok := n.(N)
 	return ok
 }

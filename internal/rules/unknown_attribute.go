@@ -94,7 +94,7 @@ func (c unknownAttributes) isExcused(a access) bool {
 	guards := shared(c.Pass, findAPIGuards)
 	return slices.ContainsFunc(a.owners, func(owner sema.Value) bool {
 		path := owner.Name + "." + a.name
-		return c.imported[path] || guards.covers(a.node, anyAttribute, path, owner.Name+".*")
+		return c.imports(path) || guards.covers(a.node, anyAttribute, path, owner.Name+".*")
 	})
 }
 

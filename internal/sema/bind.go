@@ -24,7 +24,7 @@ func (c *collector) bind(name ast.Identifier, node ast.Ast, value *source) *Vari
 	c.now.clock++
 	binding := c.memory.bindings.New()
 	*binding = Binding{Node: node, source: value, clock: c.now.clock, region: c.region}
-	v.Bindings = append(v.Bindings, binding)
+	v.Bindings = c.memory.bindingLists.Append(v.Bindings, binding)
 	return v
 }
 
@@ -43,7 +43,7 @@ func (c *collector) assign(target ast.Expr, parent int32, value *source) {
 	default:
 		c.visit(target, parent)
 		if value != nil {
-			c.stores = append(c.stores, attributeStore{target, value})
+			c.memory.stores = append(c.memory.stores, attributeStore{target, value})
 		}
 	}
 }
@@ -87,7 +87,7 @@ func (c *collector) augment(n *ast.AugAssign, id int32) {
 	name, ok := n.Target.(*ast.Name)
 	switch {
 	case !ok:
-		c.stores = append(c.stores, attributeStore{n.Target, c.opaque("")})
+		c.memory.stores = append(c.memory.stores, attributeStore{n.Target, c.opaque("")})
 	case n.Op == ast.Add:
 		c.bind(name.Id, name, c.newSource(source{kind: fromSum, expr: name, of: c.newSource(source{kind: fromExpr, expr: n.Value})}))
 	default:
@@ -266,7 +266,7 @@ type attributeStore struct {
 
 // linkStores keeps what is set on self with its class, on another name with that name, and in globals() with the module.
 func (c *collector) linkStores() {
-	for _, store := range c.stores {
+	for _, store := range c.memory.stores {
 		switch target := store.target.(type) {
 		case *ast.Attribute:
 			if owner, ok := target.Value.(*ast.Name); ok {

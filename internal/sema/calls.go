@@ -1,7 +1,6 @@
 package sema
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/go-python/gpython/ast"
@@ -13,12 +12,6 @@ type Call struct {
 	Path string
 }
 
-// callGroup holds the calls that may reach one external path, as indexes into Module.Calls.
-type callGroup struct {
-	path  string
-	calls []int32
-}
-
 // Callees returns what each of Calls may be calling, in the same order.
 func (m *Module) Callees() []Values {
 	for _, call := range m.Calls[len(m.resolvedCallees):] {
@@ -27,74 +20,53 @@ func (m *Module) Callees() []Values {
 	return m.resolvedCallees
 }
 
-// CallsTo lists, once each and in order, the calls that may reach a path in the table.
-// Its cost does not grow with the number of calls that do not.
+// CallsTo lists, once each and in order, the calls that may reach a path in the table. Of several
+// paths, a call has the one that comes first in the table, and then in the program.
 func (m *Module) CallsTo(table Table) []Call {
-	if !m.grouped {
-		m.groupCalls()
+	if !m.listedCalls {
+		m.listExternalCalls()
 	}
-	type match struct {
-		call int32
-		path string
-	}
-	var matches []match
-	for i, entry := range table {
-		for _, group := range m.candidates(entry) {
-			if table[i : i+1].Has(group.path) {
-				for _, call := range group.calls {
-					matches = append(matches, match{call, group.path})
-				}
-			}
+	// Nearly always none is left, and no call is looked at.
+	possible := make(Table, 0, 8)
+	for _, entry := range table {
+		if m.words.has(entry) || entry[0] == '*' || entry[len(entry)-1] == '*' && m.words.has(ownerPrefix(entry)) {
+			possible = append(possible, entry)
 		}
 	}
-	if len(matches) == 0 {
+	if len(possible) == 0 {
 		return nil
 	}
-	slices.SortStableFunc(matches, func(a, b match) int { return int(a.call - b.call) })
 	var calls []Call
-	for i, found := range matches {
-		if i == 0 || found.call != matches[i-1].call {
-			calls = append(calls, Call{m.Calls[found.call], found.path})
+	ranks := map[string]int{}
+	for i, call := range m.externalCalls {
+		entry := possible.index(call.Path)
+		if entry < 0 {
+			continue
+		}
+		if _, ranked := ranks[call.Path]; !ranked {
+			ranks[call.Path] = entry*len(m.externalCalls) + i
+		}
+		if last := len(calls) - 1; last < 0 || calls[last].Call != call.Call {
+			calls = append(calls, call)
+		} else if ranks[call.Path] < ranks[calls[last].Path] {
+			calls[last] = call
 		}
 	}
 	return calls
 }
 
-// candidates returns the groups that a table's entry may match.
-func (m *Module) candidates(entry string) []callGroup {
-	switch {
-	case entry[0] == '*':
-		return m.byCallee
-	case entry[len(entry)-1] == '*':
-		if m.MayMention(entry[:strings.LastIndexByte(entry, '.')+1]) {
-			return m.byCallee
-		}
-	case m.MayMention(entry):
-		if at, called := m.callees[entry]; called {
-			return m.byCallee[at : at+1]
-		}
-	}
-	return nil
-}
+// ownerPrefix returns a path up to and with its last dot.
+func ownerPrefix(path string) string { return path[:strings.LastIndexByte(path, '.')+1] }
 
-func (m *Module) groupCalls() {
-	m.grouped = true
+func (m *Module) listExternalCalls() {
+	m.listedCalls = true
 	for i, callees := range m.Callees() {
 		for _, callee := range callees {
-			if callee.Kind != External {
-				continue
-			}
-			at, known := m.callees[callee.Name]
-			if !known {
-				at = len(m.byCallee)
-				m.callees[callee.Name] = at
+			if callee.Kind == External {
+				m.externalCalls = append(m.externalCalls, Call{m.Calls[i], callee.Name})
 				m.words.add(callee.Name)
-				m.words.add(callee.Name[:strings.LastIndexByte(callee.Name, '.')+1])
-				// Growing within capacity finds an earlier file's group, whose list is reused.
-				m.byCallee = slices.Grow(m.byCallee, 1)[:at+1]
-				m.byCallee[at] = callGroup{path: callee.Name, calls: m.byCallee[at].calls[:0]}
+				m.words.add(ownerPrefix(callee.Name))
 			}
-			m.byCallee[at].calls = append(m.byCallee[at].calls, int32(i))
 		}
 	}
 }

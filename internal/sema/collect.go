@@ -36,7 +36,6 @@ type collector struct {
 	region int32
 
 	declared []declaration
-	stores   []attributeStore
 }
 
 func collect(m *Module) {
@@ -55,14 +54,14 @@ func collect(m *Module) {
 	m.noteOtherWords()
 }
 
-func (c *collector) enter(n ast.Ast, parent int32) int32 {
+func (c *collector) enter(n pyast.AnyNode, parent int32) int32 {
 	id := c.File.ID(n)
 	c.now.clock++
 	c.facts[id] = fact{parent: parent, scope: c.scope.index, moment: c.now}
 	return int32(id)
 }
 
-func (c *collector) visit(node ast.Ast, parent int32) {
+func (c *collector) visit(node pyast.AnyNode, parent int32) {
 	id := c.enter(node, parent)
 	switch n := node.(type) {
 	case *ast.Str, *ast.Num, *ast.NameConstant:
@@ -71,7 +70,23 @@ func (c *collector) visit(node ast.Ast, parent int32) {
 		c.words.add(string(n.Id))
 	case *ast.Subscript:
 		c.Subscripts = append(c.Subscripts, n)
-		c.children(n, id)
+		c.visit(n.Value, id)
+		c.visit(n.Slice, id)
+	case *ast.Index:
+		c.visit(n.Value, id)
+	case *ast.Keyword:
+		c.visit(n.Value, id)
+	case *ast.UnaryOp:
+		c.visit(n.Operand, id)
+	case *ast.BinOp:
+		c.visit(n.Left, id)
+		c.visit(n.Right, id)
+	case *ast.Tuple:
+		visitAll(c, n.Elts, id)
+	case *ast.List:
+		visitAll(c, n.Elts, id)
+	case *pyast.JoinedStr:
+		visitAll(c, n.Values, id)
 	case *ast.Dict:
 		c.Dicts = append(c.Dicts, n)
 		c.children(n, id)
@@ -106,15 +121,14 @@ func (c *collector) visit(node ast.Ast, parent int32) {
 		c.comprehension(n, id, n.Generators, n.Key, n.Value)
 	case *ast.Yield:
 		c.result(n.Value, id)
-	case ast.Stmt:
-		c.statement(n, id)
 	default:
-		c.children(n, id)
+		c.statement(n, id)
 	}
 }
 
-func (c *collector) statement(statement ast.Stmt, id int32) {
-	switch n := statement.(type) {
+// statement also takes the expressions that have no case in visit.
+func (c *collector) statement(node pyast.AnyNode, id int32) {
+	switch n := node.(type) {
 	case *ast.Assign:
 		c.visit(n.Value, id)
 		value := c.newSource(source{kind: fromExpr, expr: n.Value})
@@ -172,7 +186,7 @@ func (c *collector) statement(statement ast.Stmt, id int32) {
 	case *ast.Nonlocal:
 		c.declareOuter(n.Names, false)
 	default:
-		c.children(n, id)
+		c.children(n.(ast.Ast), id)
 	}
 }
 

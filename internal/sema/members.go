@@ -63,14 +63,17 @@ func (m *Module) externalAttribute(owner Value, name string) Value {
 	return owner
 }
 
-// path joins the parts of a path once, since most are met many times and in many files.
+// pathCache keeps the latest path for each hash of its parts, since most are met many times and in many files.
+type pathCache [1 << pathCacheLog]string
+
+const pathCacheLog = 13
+
 func (m *Module) path(owner, separator, name string) string {
-	var buffer [2 * longestPath]byte
-	joined := append(append(append(buffer[:0], owner...), separator...), name...)
-	path, known := m.paths[string(joined)]
-	if !known {
-		path = string(joined)
-		m.paths[path] = path
+	slot := &m.paths[(sketch(owner)*31+sketch(name))>>(32-pathCacheLog)]
+	path, end := *slot, len(owner)+len(separator)
+	if len(path) != end+len(name) || path[end:] != name || path[:len(owner)] != owner || path[len(owner):end] != separator {
+		path = owner + separator + name
+		*slot = path
 	}
 	return path
 }
@@ -98,7 +101,7 @@ func (m *Module) member(owner Value, name string) Values {
 	member := m.declare(&scope.members[index], scope, name)
 	if member.everything == nil {
 		m.fuel -= fuelPerSource
-		member.everything = m.newSource(source{kind: fromMember, node: owner.Node, name: name, index: index})
+		member.everything = m.newSource(source{kind: fromMember, variable: member, index: index})
 	}
 	return m.read(member.everything)
 }

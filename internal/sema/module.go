@@ -58,12 +58,11 @@ type Module struct {
 	looksUp bool
 
 	solver
-	paths           map[string]string
-	callees         map[string]int
+	paths           *pathCache
 	resolvedCallees []Values
-	byCallee        []callGroup
+	externalCalls   []Call
+	listedCalls     bool
 	lookups         []Lookup
-	grouped         bool
 	memory          memory
 }
 
@@ -79,16 +78,20 @@ type fact struct {
 }
 
 type memory struct {
-	scopes    slab.Slab[Scope]
-	variables slab.Slab[Variable]
-	bindings  slab.Slab[Binding]
-	sources   slab.Slab[source]
-	values    slab.Slab[Value]
-	children  []ast.Ast
+	scopes       slab.Slab[Scope]
+	variables    slab.Slab[Variable]
+	bindings     slab.Slab[Binding]
+	sources      slab.Slab[source]
+	values       slab.Slab[Value]
+	bindingLists slab.Slab[*Binding]
+	readers      slab.Slab[*source]
+	children     []ast.Ast
+	stores       []attributeStore
+	indexes      variableIndexes
 }
 
 var modules = sync.Pool{New: func() any {
-	return &Module{words: new(wordFilter), callees: map[string]int{}, paths: map[string]string{}}
+	return &Module{words: new(wordFilter), paths: new(pathCache)}
 }}
 
 // Analyze gathers the scopes and bindings of a file.
@@ -103,7 +106,7 @@ func Analyze(file *pyast.File) *Module {
 
 // Release hands the module's memory back for reuse. Nothing got from it but strings may be used afterwards.
 func (m *Module) Release() {
-	const largestKept, mostPathsKept = 1 << 18, 1 << 11
+	const largestKept = 1 << 18
 	if len(m.facts) > largestKept {
 		return
 	}
@@ -112,30 +115,28 @@ func (m *Module) Release() {
 	m.memory.bindings.Reset()
 	m.memory.sources.Reset()
 	m.memory.values.Reset()
+	m.memory.bindingLists.Reset()
+	m.memory.readers.Reset()
 	clear(m.words[:])
-	for _, group := range m.byCallee {
-		delete(m.callees, group.path) // clear would cost as much as the largest file ever did
-	}
-	if len(m.paths) > mostPathsKept {
-		clear(m.paths)
-	}
+	m.memory.indexes.reset()
+	m.memory.stores = m.memory.stores[:0]
 	*m = Module{
 		Calls: m.Calls[:0], Attributes: m.Attributes[:0], Functions: m.Functions[:0], Classes: m.Classes[:0],
 		Subscripts: m.Subscripts[:0], Dicts: m.Dicts[:0], ClassPatterns: m.ClassPatterns[:0], Reads: m.Reads[:0],
 		Assignments: m.Assignments[:0], Captures: m.Captures[:0], Loops: m.Loops[:0],
 		Imports: m.Imports[:0], facts: m.facts[:0], scopes: m.scopes[:0], regions: m.regions[:0],
-		statementEnds: m.statementEnds[:0], callees: m.callees, paths: m.paths, words: m.words,
-		byCallee: m.byCallee[:0], resolvedCallees: m.resolvedCallees[:0],
+		statementEnds: m.statementEnds[:0], paths: m.paths, words: m.words,
+		externalCalls: m.externalCalls[:0], resolvedCallees: m.resolvedCallees[:0],
 		memory: m.memory,
 		solver: solver{queue: m.queue[:0], results: m.results[:0], merged: m.merged, gathered: m.gathered},
 	}
 	modules.Put(m)
 }
 
-func (m *Module) factOf(n ast.Ast) *fact { return &m.facts[m.File.ID(n)] }
+func (m *Module) factOf(n pyast.AnyNode) *fact { return &m.facts[m.File.ID(n)] }
 
 // Parent returns the node that holds n, or nil for the module. An elif's parent is the branch before it.
-func (m *Module) Parent(n ast.Ast) ast.Ast {
+func (m *Module) Parent(n pyast.AnyNode) ast.Ast {
 	if parent := m.factOf(n).parent; parent >= 0 {
 		return m.File.Node(int(parent))
 	}
@@ -153,10 +154,10 @@ func (m *Module) Statement(n ast.Ast) ast.Stmt {
 }
 
 // ScopeOf returns the scope that n is evaluated in. For an Arg that is its function's scope.
-func (m *Module) ScopeOf(n ast.Ast) *Scope { return m.scopes[m.factOf(n).scope] }
+func (m *Module) ScopeOf(n pyast.AnyNode) *Scope { return m.scopes[m.factOf(n).scope] }
 
 // Inner returns the scope that a def, lambda, class or comprehension opens, or nil.
-func (m *Module) Inner(n ast.Ast) *Scope {
+func (m *Module) Inner(n pyast.AnyNode) *Scope {
 	if inner := m.factOf(n).inner; inner > 0 {
 		return m.scopes[inner-1]
 	}

@@ -228,7 +228,7 @@ func (m *Module) instanceOf(class Value) Values {
 }
 
 // Elements returns the items of a List, Tuple or Set, or the keys of a Dict.
-func Elements(container ast.Ast) []ast.Expr {
+func Elements(container pyast.AnyNode) []ast.Expr {
 	switch n := container.(type) {
 	case *ast.List:
 		return n.Elts

@@ -143,49 +143,6 @@ type Binding struct {
 	region int32
 }
 
-// variableSet is a list while it is short, as in most scopes, and gains a map when it is not.
-type variableSet struct {
-	first, last *Variable
-	count       int
-	byName      map[string]*Variable
-}
-
-func (set *variableSet) find(name string) *Variable {
-	if set.byName != nil {
-		return set.byName[name]
-	}
-	for v := set.first; v != nil; v = v.next {
-		if v.Name == name {
-			return v
-		}
-	}
-	return nil
-}
-
-func (m *Module) declare(set *variableSet, scope *Scope, name string) *Variable {
-	const longestList = 16
-	if v := set.find(name); v != nil {
-		return v
-	}
-	v := m.memory.variables.New()
-	v.Name, v.Scope, v.Bindings = name, scope, v.inline[:0]
-	if set.last == nil {
-		set.first = v
-	} else {
-		set.last.next = v
-	}
-	set.last = v
-	if set.count++; set.count == longestList {
-		set.byName = make(map[string]*Variable, 3*longestList)
-		for known := set.first; known != nil; known = known.next {
-			set.byName[known.Name] = known
-		}
-	} else if set.byName != nil {
-		set.byName[name] = v
-	}
-	return v
-}
-
 // Variable returns the variable that a name reads, sets or deletes, or nil if the program never binds it.
 func (m *Module) Variable(name *ast.Name) *Variable {
 	return m.ScopeOf(name).Lookup(string(name.Id))

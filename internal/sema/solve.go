@@ -19,7 +19,7 @@ const (
 	fromIteration                    // each element of of
 	fromSum                          // expr + of
 	fromDeletion                     // what shows through once variable is deleted
-	fromMember                       // the attribute name of the class in node, or of its instances if index is 1
+	fromMember                       // variable, as an attribute of its class, or of its instances if index is 1
 	fromEither                       // of and other
 	fromJoin                         // what its links pass on
 	fromLink                         // of, passed on to the join in other
@@ -33,7 +33,6 @@ type source struct {
 	// round is the solver's round in which the source was first needed; after that round it is final.
 	round     int32
 	expr      ast.Expr
-	node      ast.Ast
 	name      string
 	variable  *Variable
 	of, other *source
@@ -139,7 +138,7 @@ func (m *Module) read(s *source) Values {
 		m.start(s)
 	}
 	if s.round == m.round && (len(s.readers) == 0 || s.readers[len(s.readers)-1] != m.current) {
-		s.readers = append(s.readers, m.current)
+		s.readers = m.memory.readers.Append(s.readers, m.current)
 	}
 	return s.values
 }
@@ -201,7 +200,7 @@ func (m *Module) compute(s *source) Values {
 	case fromDeletion:
 		return m.afterDeletion(s.variable)
 	case fromMember:
-		return m.findMember(s.node.(*ast.ClassDef), s.name, s.index == 1)
+		return m.findMember(s.variable.Scope.Node.(*ast.ClassDef), s.variable.Name, s.index == 1)
 	case fromEither:
 		return m.union(m.read(s.of), m.read(s.other))
 	default:

@@ -6,11 +6,13 @@ import (
 	"strings"
 
 	"github.com/go-python/gpython/ast"
+
+	"github.com/astgate/astgate/frontend/pyast"
 )
 
 // This file answers questions about syntax alone.
 
-func is[N ast.Ast](e ast.Ast) bool {
+func is[N ast.Ast](e pyast.AnyNode) bool {
 	_, ok := e.(N)
 	return ok
 }
@@ -60,8 +62,10 @@ func Dotted(e ast.Expr) string {
 
 // TopLevel returns the first part of a dotted path.
 func TopLevel(path string) string {
-	if end := strings.IndexAny(path, ".("); end >= 0 {
-		return path[:end]
+	for i := range len(path) {
+		if path[i] == '.' || path[i] == '(' {
+			return path[:i]
+		}
 	}
 	return path
 }

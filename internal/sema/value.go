@@ -151,22 +151,25 @@ func (v Value) truth() (truth, known bool) {
 type Table []string
 
 // Has reports whether an entry matches the path.
-func (t Table) Has(path string) bool {
-	for _, entry := range t {
+func (t Table) Has(path string) bool { return t.index(path) >= 0 }
+
+// index returns the place of the first entry that matches the path, or -1.
+func (t Table) index(path string) int {
+	for i, entry := range t {
 		switch last := len(entry) - 1; {
 		case entry[0] == '*':
 			if strings.HasSuffix(path, entry[1:]) {
-				return true
+				return i
 			}
 		case entry[last] == '*':
 			if ending, ok := strings.CutPrefix(path, entry[:last]); ok && !strings.ContainsAny(ending, ".(") {
-				return true
+				return i
 			}
 		case entry == path:
-			return true
+			return i
 		}
 	}
-	return false
+	return -1
 }
 
 // A set is kept small by forgetting values in favour of Unknown, names last. Those that lead
@@ -223,6 +226,13 @@ func (m *Module) union(a, b Values) Values {
 	return m.memory.values.Copy(m.merged...)
 }
 
-func (m *Module) single(v Value) Values { return m.memory.values.Copy(v) }
+func (m *Module) single(v Value) Values { return m.memory.values.One(v) }
 
-func (m *Module) unknown(name string) Values { return m.single(Value{Name: name}) }
+var nameless = Values{{Kind: Unknown}}
+
+func (m *Module) unknown(name string) Values {
+	if name == "" {
+		return nameless
+	}
+	return m.single(Value{Name: name})
+}

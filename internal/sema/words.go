@@ -1,7 +1,6 @@
 package sema
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/go-python/gpython/ast"
@@ -11,34 +10,41 @@ import (
 
 // wordFilter is a Bloom filter of the names and attributes in a program. Most rules look for a few
 // rare words, and this spares each of them a pass over the whole.
-type wordFilter [wordFilterBits / 64]uint64
+type wordFilter [1 << wordFilterLog / 64]uint64
 
-const wordFilterBits = 1 << 15
+const wordFilterLog = 15
 
-// wordBit hashes only a word's length and three of its bytes: a wrong guess costs time, and nothing else.
-func wordBit(word string) (index int, mask uint64) {
+// sketch hashes only a word's length and three of its bytes, for where a wrong guess costs time and
+// nothing else. Its high bits are the best.
+func sketch(word string) uint32 {
 	if word == "" {
-		return 0, 1
+		return 0
 	}
-	if word[0] == 's' && strings.HasPrefix(word, "spawn") || word[0] == 'p' && strings.HasPrefix(word, "posix_spawn") {
-		word = "spawn" // a family with any ending
-	}
-	sample := uint32(len(word)) | uint32(word[0])<<8 | uint32(word[len(word)/2])<<16 | uint32(word[len(word)-1])<<24
-	bit := sample * 0x9E3779B1 >> 17
-	return int(bit / 64), 1 << (bit % 64)
+	return (uint32(len(word)) | uint32(word[0])<<8 | uint32(word[len(word)/2])<<16 | uint32(word[len(word)-1])<<24) * 0x9E3779B1
 }
 
 func (f *wordFilter) add(word string) {
-	index, mask := wordBit(word)
-	f[index] |= mask
+	bit := sketch(word) >> (32 - wordFilterLog)
+	f[bit/64] |= 1 << (bit % 64)
+	if strings.HasPrefix(word, "spawn") || strings.HasPrefix(word, "posix_spawn") {
+		bit = sketch("spawn") >> (32 - wordFilterLog) // a family with any ending
+		f[bit/64] |= 1 << (bit % 64)
+	}
+}
+
+func (f *wordFilter) has(word string) bool {
+	bit := sketch(word) >> (32 - wordFilterLog)
+	return f[bit/64]&(1<<(bit%64)) != 0
 }
 
 // MayMention is false if the program has none of the words as a name that it reads, an attribute or an imported name.
 func (m *Module) MayMention(words ...string) bool {
-	return slices.ContainsFunc(words, func(word string) bool {
-		index, mask := wordBit(word)
-		return m.words[index]&mask != 0
-	})
+	for _, word := range words {
+		if m.words.has(word) {
+			return true
+		}
+	}
+	return false
 }
 
 // noteOtherWords adds the words that are neither read nor taken as attributes: the parts of a module's name, and a pattern's attributes.

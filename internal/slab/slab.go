@@ -26,18 +26,42 @@ func (s *Slab[T]) New() *T {
 	return value
 }
 
-// Copy returns a copy of values that has no spare capacity.
-func (s *Slab[T]) Copy(values ...T) []T {
-	if len(values) > firstBlock {
-		return append(make([]T, 0, len(values)), values...)
-	}
-	if len(s.free) < len(values) {
+// One is Copy for a single value.
+func (s *Slab[T]) One(value T) []T {
+	if len(s.free) == 0 {
 		s.nextBlock()
 	}
-	result := s.free[:len(values):len(values)]
-	s.free = s.free[len(values):]
+	result := s.free[:1:1]
+	result[0], s.free = value, s.free[1:]
+	return result
+}
+
+// Make returns zeroed values, with no spare capacity.
+func (s *Slab[T]) Make(length int) []T {
+	if length > firstBlock {
+		return make([]T, length)
+	}
+	if len(s.free) < length {
+		s.nextBlock()
+	}
+	result := s.free[:length:length]
+	s.free = s.free[length:]
+	return result
+}
+
+// Copy returns a copy of values that has no spare capacity.
+func (s *Slab[T]) Copy(values ...T) []T {
+	result := s.Make(len(values))
 	copy(result, values)
 	return result
+}
+
+// Append is the builtin, but a short list grows within the slab.
+func (s *Slab[T]) Append(list []T, value T) []T {
+	if len(list) == cap(list) && 2*len(list) <= firstBlock {
+		list = append(s.Make(max(2, 2*len(list)))[:0], list...)
+	}
+	return append(list, value)
 }
 
 func (s *Slab[T]) nextBlock() {

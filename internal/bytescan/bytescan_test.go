@@ -1,0 +1,29 @@
+package bytescan
+
+import (
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+)
+
+func TestEveryByteAtEveryPlace(t *testing.T) {
+	for _, scan := range []struct {
+		end    func(string, int) int
+		run    *regexp.Regexp
+		filler string
+	}{
+		{SpacesEnd, regexp.MustCompile(`^ *`), " "},
+		{NameEnd, regexp.MustCompile(`^\w*`), "z"},
+		{PythonTextEnd, regexp.MustCompile(`^[^'"\\{}\n\r]*`), "|"},
+		{JSONTextEnd, regexp.MustCompile(`^[ !#-\[\]-~]*`), "~"},
+	} {
+		for c := range 256 {
+			for before := range 19 {
+				text := "\x00" + strings.Repeat(scan.filler, before) + string([]byte{byte(c)}) + strings.Repeat(scan.filler, 18-before)
+				require.Equal(t, 1+len(scan.run.FindString(text[1:])), scan.end(text, 1), "%q", text)
+			}
+		}
+	}
+}
