@@ -7,6 +7,7 @@ import (
 
 	"github.com/go-python/gpython/ast"
 
+	"github.com/astgate/astgate/frontend/pyast"
 	"github.com/astgate/astgate/internal/sema"
 )
 
@@ -118,7 +119,7 @@ func literalText(e ast.Expr) string {
 }
 
 // reportSecret reports a value given to a name, from where the name stands to the value's end.
-func reportSecret(p *Pass, from ast.Ast, name string, value ast.Expr) {
+func reportSecret(p *Pass, from pyast.AnyNode, name string, value ast.Expr) {
 	const longestName = 64
 	if literalText(value) == "" && !isNode[*ast.BinOp](value) || !mayMeanSecret(name) || len(name) > longestName {
 		return
@@ -140,7 +141,9 @@ var secretEndings = []string{"password", "passwd", "pwd", "pass", "passphrase", 
 
 // mayMeanSecret is the quick test that nearly every name fails.
 func mayMeanSecret(name string) bool {
-	name = strings.TrimRight(name, "_0123456789")
+	for name != "" && (name[len(name)-1] == '_' || name[len(name)-1]-'0' < 10) {
+		name = name[:len(name)-1]
+	}
 	for _, ending := range secretEndings {
 		if at := len(name) - len(ending); at >= 0 && name[at]|0x20 == ending[0] && strings.EqualFold(name[at:], ending) {
 			return true

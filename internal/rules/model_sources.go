@@ -52,8 +52,8 @@ func mayGenerate(name string) bool {
 		"tool_runner", "results":
 		return true
 	}
-	return strings.HasSuffix(name, "()") || isRunnableMethod(name) || strings.Contains(name, "completion") ||
-		hasAnyPrefix(name, "generate_", "send_message", "invoke_model", "create_and_")
+	return strings.HasSuffix(name, "()") || isRunnableMethod(name) || len(name) >= len("generate_") &&
+		(strings.Contains(name, "completion") || hasAnyPrefix(name, "generate_", "send_message", "invoke_model", "create_and_"))
 }
 
 // isRunnableMethod lists the ways of running a LangChain model, chain or agent.

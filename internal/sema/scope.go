@@ -85,7 +85,14 @@ func (s *Scope) Variables() []*Variable {
 
 // mangle spells a private name as Python does inside a class.
 func (s *Scope) mangle(name string) string {
-	if s.class == nil || !strings.HasPrefix(name, "__") || strings.HasSuffix(name, "__") {
+	if len(name) > 2 && name[:2] == "__" {
+		return s.manglePrivate(name)
+	}
+	return name
+}
+
+func (s *Scope) manglePrivate(name string) string {
+	if s.class == nil || strings.HasSuffix(name, "__") {
 		return name
 	}
 	class := strings.TrimLeft(string(s.class.Name), "_")
@@ -118,6 +125,7 @@ type Variable struct {
 	// selfOf is the class whose method has this variable as its first parameter.
 	selfOf *Scope
 	next   *Variable
+	hash   uint32
 	inline [1]*Binding
 }
 

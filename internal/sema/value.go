@@ -156,6 +156,9 @@ func (t Table) Has(path string) bool { return t.index(path) >= 0 }
 // index returns the place of the first entry that matches the path, or -1.
 func (t Table) index(path string) int {
 	for i, entry := range t {
+		if entry[0] != '*' && (path == "" || path[0] != entry[0]) {
+			continue
+		}
 		switch last := len(entry) - 1; {
 		case entry[0] == '*':
 			if strings.HasSuffix(path, entry[1:]) {

@@ -9,17 +9,18 @@ type variableSet struct {
 	byName map[string]*Variable
 }
 
-func nameBit(name string) uint64 { return 1 << (sketch(name) >> (32 - 6)) }
+func nameBit(sketch uint32) uint64 { return 1 << (sketch >> (32 - 6)) }
 
 func (set *variableSet) find(name string) *Variable {
-	if set.names&nameBit(name) == 0 {
+	hash := sketch(name)
+	if set.names&nameBit(hash) == 0 {
 		return nil
 	}
 	if set.byName != nil {
 		return set.byName[name]
 	}
 	for v := set.first; v != nil; v = v.next {
-		if len(v.Name) == len(name) && (name == "" || v.Name[0] == name[0]) && v.Name == name {
+		if v.hash == hash && v.Name == name {
 			return v
 		}
 	}
@@ -32,14 +33,14 @@ func (m *Module) declare(set *variableSet, scope *Scope, name string) *Variable 
 		return v
 	}
 	v := m.memory.variables.New()
-	v.Name, v.Scope, v.Bindings = name, scope, v.inline[:0]
+	v.Name, v.hash, v.Scope, v.Bindings = name, sketch(name), scope, v.inline[:0]
 	if set.last == nil {
 		set.first = v
 	} else {
 		set.last.next = v
 	}
 	set.last = v
-	set.names |= nameBit(name)
+	set.names |= nameBit(v.hash)
 	if set.count++; set.count == longestList {
 		set.byName = m.memory.indexes.take()
 		for known := set.first; known != nil; known = known.next {
