@@ -6,6 +6,7 @@ import (
 	"io"
 	"net/http"
 	"os"
+	"runtime"
 	"strconv"
 	"time"
 
@@ -46,6 +47,10 @@ func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	answer.body = append(answer.body, '\n')
 	claim.release()
 	claim.add(len(answer.body))
+	if claim.bodyEnded {
+		// Requests that are waiting are checked first, while the processor's caches hold the checker.
+		runtime.Gosched()
+	}
 
 	header := w.Header()
 	header.Set("Content-Type", "application/json")
