@@ -50,7 +50,8 @@ func BenchmarkOneLine(b *testing.B) { benchmarkParse(b, "print(total + 1)\n") }
 
 func BenchmarkValidOnProse(b *testing.B) {
 	for b.Loop() {
-		require.Error(b, frontend.Valid("Here is the code that you asked for."))
+		_, err := frontend.ParseStrict("Here is the code that you asked for.")
+		require.Error(b, err)
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/astgate/astgate/frontend/internal/charset"
+	"github.com/astgate/astgate/internal/bytescan"
 )
 
 const byteOrderMark = "\uFEFF"
@@ -61,7 +62,7 @@ func declaredEncoding(text string) (name string, offset int) {
 		offset = len(text) - len(strings.TrimLeft(text[offset:], " \t\f"))
 		end := offset
 		if strings.HasPrefix(text[offset:], "#") {
-			end = lineEnd(text, offset)
+			end = bytescan.LineEnd(text, offset)
 		}
 		if name, at := encodingInComment(text[offset:end]); name != "" {
 			return name, offset + at

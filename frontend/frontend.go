@@ -48,14 +48,17 @@ func Parse(source string) (*pyast.File, error) {
 	return p.file(), err
 }
 
-// Valid returns the error that [Parse] would, but stops there and keeps nothing.
-func Valid(source string) error {
+// ParseStrict is [Parse], but stops at an error and then returns no File.
+func ParseStrict(source string) (*pyast.File, error) {
 	if err := checkText(source); err != nil {
-		return err
+		return nil, err
 	}
 	p := newParser()
-	defer p.release()
-	return p.parseStrictly(source)
+	if err := p.parseStrictly(source); err != nil {
+		p.release()
+		return nil, err
+	}
+	return p.file(), nil
 }
 
 // Release hands a file's memory back for a later [Parse]. It is optional. The file and its nodes

@@ -24,7 +24,9 @@ func parse(t testing.TB, source string) (*pyast.File, *frontend.Error) {
 	t.Helper()
 	file, err := frontend.Parse(source)
 	t.Cleanup(func() { frontend.Release(file) })
-	require.Equal(t, err, frontend.Valid(source))
+	strict, strictErr := frontend.ParseStrict(source)
+	require.Equal(t, err, strictErr)
+	require.Equal(t, err == nil, strict != nil)
 	checkRecords(t, file)
 	if err == nil {
 		return file, nil

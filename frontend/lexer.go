@@ -2,7 +2,6 @@ package frontend
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/astgate/astgate/internal/bytescan"
 )
@@ -40,7 +39,6 @@ const (
 // a tokInvalid, after which it carries on. It gives no tokens for indentation; see beginLine.
 type lexer struct {
 	source string
-	hasCR  bool
 
 	token token
 	start place
@@ -60,7 +58,7 @@ type lexer struct {
 }
 
 func (l *lexer) begin(source string) {
-	*l = lexer{source: source, hasCR: strings.IndexByte(source, '\r') >= 0, line: 1, open: l.open[:0]}
+	*l = lexer{source: source, line: 1, open: l.open[:0]}
 	l.beginLine()
 }
 
@@ -99,23 +97,6 @@ func lineBreakAt(text string, offset int) int {
 	return 1
 }
 
-func lineEnd(text string, offset int) int {
-	for offset < len(text) && text[offset] != '\n' && text[offset] != '\r' {
-		offset++
-	}
-	return offset
-}
-
-func (l *lexer) commentEnd(offset int) int {
-	if l.hasCR {
-		return lineEnd(l.source, offset)
-	}
-	if length := strings.IndexByte(l.source[offset:], '\n'); length >= 0 {
-		return offset + length
-	}
-	return len(l.source)
-}
-
 // passLineBreak counts the line that ends at offset, and returns the start of the next.
 func (l *lexer) passLineBreak(offset int) int {
 	l.line++
@@ -147,7 +128,7 @@ measure:
 		case '\f':
 			indent, pos = indentation{}, pos+1
 		case '#':
-			pos = l.commentEnd(pos)
+			pos = bytescan.LineEnd(l.source, pos)
 		case '\n', '\r':
 			indent, continued, pos = indentation{}, 0, l.passLineBreak(pos)
 		case '\\':
@@ -198,7 +179,7 @@ func (l *lexer) next() {
 		case '\t', '\f':
 			pos++
 		case '#':
-			pos = l.commentEnd(pos)
+			pos = bytescan.LineEnd(l.source, pos)
 		case '\n', '\r':
 			if pos = l.passLineBreak(pos); len(l.open) == 0 {
 				l.token, l.pos = tokNewline, pos

@@ -3,6 +3,8 @@ package frontend
 import (
 	"iter"
 	"strings"
+
+	"github.com/astgate/astgate/internal/bytescan"
 )
 
 // TokenKind is what a [Token] is, as far as syntax colours care.
@@ -56,7 +58,7 @@ func yieldComments(text string, offset int, yield func(Token) bool) bool {
 			return true
 		}
 		start := offset + distance
-		if offset = lineEnd(text, start); !yield(Token{TokenComment, start, offset}) {
+		if offset = bytescan.LineEnd(text, start); !yield(Token{TokenComment, start, offset}) {
 			return false
 		}
 	}

@@ -42,6 +42,21 @@ func SpacesEnd(text string, offset int) int {
 	return offset
 }
 
+// LineEnd passes all but line breaks.
+func LineEnd(text string, offset int) int {
+	for ; offset+8 <= len(text); offset += 8 {
+		word := wordAt(text, offset)
+		low := word &^ tops
+		if stops := (equal(low, '\n') | equal(low, '\r')) &^ word; stops != 0 {
+			return offset + first(stops)
+		}
+	}
+	for offset < len(text) && text[offset] != '\n' && text[offset] != '\r' {
+		offset++
+	}
+	return offset
+}
+
 // NameEnd passes ASCII letters, digits and underscores.
 func NameEnd(text string, offset int) int {
 	for ; offset+8 <= len(text); offset += 8 {

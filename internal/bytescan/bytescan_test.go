@@ -15,6 +15,7 @@ func TestEveryByteAtEveryPlace(t *testing.T) {
 		filler string
 	}{
 		{SpacesEnd, regexp.MustCompile(`^ *`), " "},
+		{LineEnd, regexp.MustCompile(`^[^\n\r]*`), " "},
 		{NameEnd, regexp.MustCompile(`^\w*`), "z"},
 		{PythonTextEnd, regexp.MustCompile(`^[^'"\\{}\n\r]*`), "|"},
 		{JSONTextEnd, regexp.MustCompile(`^[ !#-\[\]-~]*`), "~"},

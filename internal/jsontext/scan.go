@@ -9,6 +9,8 @@ import (
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"github.com/astgate/astgate/internal/bytescan"
 )
 
 // Kind is a kind of JSON value, named as a message would name it.
@@ -247,7 +249,7 @@ func (s *Scanner) digits() {
 // quoted reads a string and returns it as written.
 func (s *Scanner) quoted() string {
 	text, start := s.text, s.pos
-	for i := start + 1; i < len(text); i++ {
+	for i := bytescan.JSONTextEnd(text, start+1); i < len(text); i = bytescan.JSONTextEnd(text, i+1) {
 		switch c := text[i]; {
 		case c == '"':
 			s.pos = i + 1

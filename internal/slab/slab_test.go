@@ -25,3 +25,16 @@ func TestValuesAreDistinctAndZeroedAfterReset(t *testing.T) {
 		s.Reset()
 	}
 }
+
+func TestListsDoNotShareRoom(t *testing.T) {
+	var s Slab[int]
+	var rising, falling, wantRising, wantFalling []int
+	for i := range 3 * firstBlock {
+		rising, wantRising = s.Append(rising, i), append(wantRising, i)
+		falling, wantFalling = s.Append(falling, -i), append(wantFalling, -i)
+		require.Equal(t, []int{i, 0}, append(s.One(i), 0))
+		require.Equal(t, make([]int, i), append([]int{}, s.Make(i)...))
+	}
+	require.Equal(t, wantRising, rising)
+	require.Equal(t, wantFalling, falling)
+}

@@ -32,7 +32,7 @@ type block struct {
 }
 
 // compose takes off the first statement's indent, rewrites magics, and checks that the rest parses.
-func compose(lines []line, how style) *block {
+func (r *reader) compose(lines []line, how style) *block {
 	b := &block{style: how}
 	if lines = trimBlank(lines); len(lines) == 0 {
 		return b
@@ -52,7 +52,7 @@ func compose(lines []line, how style) *block {
 	if err := frontend.CheckCoding(source); err != nil {
 		b.fail(b.faultOf(err))
 	}
-	if err := frontend.Valid(source); err != nil {
+	if _, err := r.parse(source); err != nil {
 		b.fail(b.faultOf(err))
 		b.seal = scan.closers() + "\n"
 	}
@@ -136,15 +136,9 @@ func (b *block) fail(f *fault) {
 
 // stopsMidLine reports whether the last line could still have gone on, had a line break not been put after it.
 func (b *block) stopsMidLine() bool {
-	err := frontend.Valid(string(b.source[:len(b.source)-1]))
+	err := syntaxOf(string(b.source[:len(b.source)-1]))
 	return err != nil && syntaxError(err).CutOff
 }
 
-// parses is true also for a block that is past a limit, as in [weighSource].
+// parses is true also for a block that is past a limit, as in [reader.weighSource].
 func (b *block) parses() bool { return b.fault == nil || namesLimit(b.fault.message) }
-
-// weight weighs a block that parses.
-func (b *block) weight() weight {
-	w, _ := weighSource(string(b.source))
-	return w
-}

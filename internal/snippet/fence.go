@@ -137,6 +137,9 @@ func (f fence) closes(l line) int {
 			return t.offset - l.offset
 		}
 	}
+	if strings.IndexByte(l.text, '`') < 0 {
+		return -1
+	}
 	text := strings.TrimRight(l.text, " \t")
 	if before := strings.TrimRight(text, "`"); f.mark == '`' && len(text)-len(before) >= f.length {
 		return len(before)
@@ -175,7 +178,7 @@ func (w *walk) fenced(f fence) {
 	end := f.find(w.reader, lines, mayBePython)
 	// Going on past marks in a string is right only if the string ends and the whole is sound.
 	if plain := f.find(w.reader, lines[:end.line], false); plain.line < end.line {
-		if body := end.body(lines); compose(body, style{magics: true}).fault != nil && !hasPrompt(body) {
+		if body := end.body(lines); w.compose(body, style{magics: true}).fault != nil && !hasPrompt(body) {
 			end = plain
 		}
 	}
@@ -202,8 +205,8 @@ func (r *reader) refuseHiddenBlocks(lines []line, end extent) {
 	for i := 1; i+1 < len(marks); i++ {
 		opening := lines[marks[i]].trimmed()
 		f, _ := parseFence(opening, true)
-		b := compose(lines[marks[i]+1:marks[i+1]], style{magics: true})
-		if isPythonTag(f.tag) || b.parses() && b.weight() >= active {
+		b := r.compose(lines[marks[i]+1:marks[i+1]], style{magics: true})
+		if isPythonTag(f.tag) || b.parses() && r.weighBlock(b) >= active {
 			r.fail(&fault{message: "this fence is inside a string to Python, but opens a block of code in Markdown; put a longer fence around the whole", offset: opening.offset})
 		}
 	}
@@ -215,7 +218,7 @@ func (r *reader) python(body []line, indent int) {
 		r.mixed(body)
 		return
 	}
-	r.keep(compose(body, style{magics: true, fenceIndent: indent}))
+	r.keep(r.compose(body, style{magics: true, fenceIndent: indent}))
 }
 
 // untagged reads a block that may hold Python, commands, output or a mixture.
@@ -224,9 +227,9 @@ func (r *reader) untagged(body []line, indent int) {
 		r.mixed(body)
 		return
 	}
-	b := compose(body, style{magics: true, fenceIndent: indent})
+	b := r.compose(body, style{magics: true, fenceIndent: indent})
 	if b.parses() {
-		if b.weight() >= active {
+		if r.weighBlock(b) >= active {
 			r.keep(b)
 		}
 		return
@@ -253,7 +256,7 @@ func (r *reader) foreign(body []line, f fence, closed bool) {
 		r.untagged(body, f.indent)
 		return
 	}
-	if b := compose(body, style{fenceIndent: f.indent}); b.parses() && b.weight() >= needed {
+	if b := r.compose(body, style{fenceIndent: f.indent}); b.parses() && r.weighBlock(b) >= needed {
 		r.keep(b)
 	}
 }

@@ -35,7 +35,8 @@ func checkInvariants(t *testing.T, s *snippet.Snippet) {
 		require.LessOrEqual(t, offsetOf(snippet.Place{Cell: lines.Cell, Line: lines.First, Column: 1}), offsetOf(snippet.Place{Cell: lines.Cell, Line: lines.Last, Column: 1}))
 	}
 	if s.Err == nil {
-		require.NoError(t, frontend.Valid(s.File.Source))
+		_, err := frontend.ParseStrict(s.File.Source)
+		require.NoError(t, err)
 		require.NotEmpty(t, s.Form)
 	} else if s.Err.Line > 0 {
 		offsetOf(snippet.Place{Cell: s.Err.Cell, Line: s.Err.Line, Column: s.Err.Column})

@@ -3,6 +3,8 @@ package snippet
 import (
 	"strings"
 	"unicode"
+
+	"github.com/astgate/astgate/internal/bytescan"
 )
 
 // line is a line of a cell without its line break, or a part of one.
@@ -16,10 +18,7 @@ type line struct {
 func splitLines(text string) []line {
 	lines := make([]line, 0, countLines(text))
 	for offset := 0; offset < len(text); {
-		end := offset
-		for end < len(text) && text[end] != '\n' && text[end] != '\r' {
-			end++
-		}
+		end := bytescan.LineEnd(text, offset)
 		lines = append(lines, line{text[offset:end], offset, len(lines) + 1})
 		offset = end + 1
 		if strings.HasPrefix(text[end:], "\r\n") {
@@ -48,7 +47,12 @@ func (l line) end() int        { return l.offset + len(l.text) }
 func (l line) suffix(rest string) line { return l.from(len(l.text) - len(rest)) }
 
 // trimmed drops whatever a reader sees as an indent, which is more than Python does.
-func (l line) trimmed() line { return l.suffix(strings.TrimLeftFunc(l.text, isInvisible)) }
+func (l line) trimmed() line {
+	if l = l.from(bytescan.SpacesEnd(l.text, 0)); l.text == "" || ' ' < l.text[0] && l.text[0] <= unicode.MaxASCII {
+		return l
+	}
+	return l.suffix(strings.TrimLeftFunc(l.text, isInvisible))
+}
 
 func (l line) indent() string { return l.text[:len(l.text)-len(l.trimmed().text)] }
 func (l line) blank() bool    { return l.trimmed().text == "" }
@@ -105,7 +109,12 @@ func cutDotted(text string) (name, rest string) {
 }
 
 func startsWithAny(text, chars string) bool {
-	return text != "" && strings.IndexByte(chars, text[0]) >= 0
+	for i := 0; i < len(chars) && text != ""; i++ {
+		if chars[i] == text[0] {
+			return true
+		}
+	}
+	return false
 }
 
 func endsWithAny(text, chars string) bool { return startsWithAny(text[max(len(text)-1, 0):], chars) }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+
+	"github.com/astgate/astgate/frontend"
 )
 
 // What IPython's magics do. One that is in no list is an error, as it may run anything.
@@ -98,6 +100,9 @@ func isAutomagic(code string) bool {
 
 // helpTarget gives the name in "name?" or "?name".
 func helpTarget(code string) string {
+	if !strings.Contains(code, "?") {
+		return ""
+	}
 	code = strings.TrimRight(code, " \t")
 	bare := strings.Trim(code, "?")
 	if name, rest := cutDotted(bare); rest == "" && bare != code && !startsSentence(name) {
@@ -210,6 +215,7 @@ func setsDisplay(arguments string) bool {
 	if !assigns || !listed(class, " InlineBackend Completer IPCompleter ") || strings.ContainsAny(trait, ".") {
 		return false
 	}
-	w, ok := weighSource("[" + value + "\n]")
-	return ok && w == wording
+	file, err := frontend.ParseStrict("[" + value + "\n]")
+	defer frontend.Release(file)
+	return err == nil && weigh(file) == wording
 }

@@ -35,7 +35,7 @@ func readCells(text string, notebook []jsontext.Member) *Snippet {
 	r.form = formNotebook
 	for i, cell := range cells {
 		r.cell = i
-		r.keep(compose(cellLines(cell.Text), style{magics: true, notebook: true}))
+		r.keep(r.compose(cellLines(cell.Text), style{magics: true, notebook: true}))
 	}
 	s := r.finish()
 	if malformed != "" {

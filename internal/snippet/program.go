@@ -124,6 +124,8 @@ type reader struct {
 	// thinkingEnds is the offset of a </think> that nothing opened, while that lies ahead.
 	thinkingEnds int
 	forgiven     *fault
+	// latest is the last source that parsed. A block is checked, then weighed, and is often the whole program.
+	latest *pyast.File
 }
 
 func newReader(cells []Cell) *reader {
@@ -197,14 +199,24 @@ func (r *reader) nearEnd(offset int) bool {
 	return r.cell == len(r.cells)-1
 }
 
+// parse gives a file that holds until the next call.
+func (r *reader) parse(source string) (*pyast.File, error) {
+	if r.latest == nil || r.latest.Source != source {
+		file, err := frontend.ParseStrict(source)
+		if err != nil {
+			return nil, err
+		}
+		frontend.Release(r.latest)
+		r.latest = file
+	}
+	return r.latest, nil
+}
+
 // finish parses the program.
 func (r *reader) finish() *Snippet {
 	s := &Snippet{Form: r.form, Cells: r.cells, pieces: r.pieces, Lines: joinLines(r.lines)}
 	if len(r.source) > 0 {
-		var err error
-		if s.File, err = frontend.Parse(string(r.source)); err != nil && r.fault == nil {
-			r.fault = r.faultOf(err)
-		}
+		s.File = r.parseProgram()
 		markShellEscapes(s.File, r.shells)
 	}
 	if f := r.fault; f != nil {
@@ -214,6 +226,18 @@ func (r *reader) finish() *Snippet {
 		s.Err = &Error{Message: noPython}
 	}
 	return s
+}
+
+func (r *reader) parseProgram() *pyast.File {
+	if r.latest != nil && r.latest.Source == string(r.source) {
+		return r.latest
+	}
+	frontend.Release(r.latest)
+	file, err := frontend.Parse(string(r.source))
+	if err != nil && r.fault == nil {
+		r.fault = r.faultOf(err)
+	}
+	return file
 }
 
 // joinLines merges ranges that touch.

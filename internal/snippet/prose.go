@@ -44,7 +44,7 @@ func (w *walk) parsed() bool {
 		}
 		text = strings.Join(parts, "\n")
 	}
-	heft, ok := weighSource(text)
+	heft, ok := w.weighSource(text)
 	switch {
 	case ok && w.isCode(text, heft):
 		w.take(end)
@@ -114,7 +114,7 @@ func (w *walk) refuseFenceInString(statement []line) {
 // flush makes a block of the run.
 func (w *walk) flush() {
 	if w.run.end > w.run.start {
-		w.keep(compose(w.lines[w.run.start:w.run.end], style{magics: true, looseIndent: true}))
+		w.keep(w.compose(w.lines[w.run.start:w.run.end], style{magics: true, looseIndent: true}))
 	}
 	w.run.start, w.run.end = 0, 0
 }
@@ -167,7 +167,7 @@ func (w *walk) introduces(text string) bool {
 	if _, rest := cutName(text); strings.TrimSpace(rest) == "()" {
 		return false
 	}
-	heft, ok := weighSource(text)
+	heft, ok := w.weighSource(text)
 	return ok && heft >= calling && !isHeading(text) && !printsValue(text)
 }
 

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/astgate/astgate/internal/bytescan"
 )
 
 // scanner follows strings, brackets and backslashes from line to line. Unlike the parser's lexer
@@ -64,11 +66,11 @@ func (s *scanner) scan(text string) shape {
 		case s.inString():
 			i, afterWord = s.scanString(text, i), false
 		case c == ' ' || c == '\t':
-			i++
+			i = bytescan.SpacesEnd(text, i+1)
 		case c == '#' || c == '`' && strings.HasPrefix(text[i:], "```"):
 			found.code, found.fence = i, c == '`'
 			return found
-		case wordLength(text[i:]) > 0:
+		case isLetter(c) || isDigit(c) || c == '_' || c >= utf8.RuneSelf && wordLength(text[i:]) > 0:
 			i, afterWord = s.scanWord(text, i, afterWord, &found)
 		default:
 			i, afterWord = s.scanSymbol(text, i, &found), false
@@ -88,7 +90,7 @@ func (s *scanner) dropShortString() {
 }
 
 func wordLength(text string) int {
-	n := 0
+	n := bytescan.NameEnd(text, 0)
 	for n < len(text) {
 		if c := text[n]; c < utf8.RuneSelf {
 			if !isLetter(c) && !isDigit(c) && c != '_' && (c != '.' || !isDigit(text[0])) {
@@ -109,7 +111,7 @@ func wordLength(text string) int {
 func (s *scanner) scanWord(text string, i int, afterWord bool, found *shape) (next int, isWord bool) {
 	next = i + wordLength(text[i:])
 	word := text[i:next]
-	if startsWithAny(text[next:], `'"`) && isStringPrefix(word) {
+	if len(word) <= len("rb") && startsWithAny(text[next:], `'"`) && strings.Trim(word, "rbfutRBFUT") == "" {
 		return s.openString(text, next, word), false
 	}
 	if isKeyword(word) {
@@ -131,10 +133,6 @@ func (s *scanner) scanWord(text string, i int, afterWord bool, found *shape) (ne
 	return next, true
 }
 
-func isStringPrefix(word string) bool {
-	return len(word) <= 2 && strings.Trim(word, "rbfutRBFUT") == ""
-}
-
 func isKeyword(word string) bool {
 	switch word {
 	case "and", "as", "assert", "async", "await", "case", "class", "def", "del", "elif", "else", "except",
@@ -149,8 +147,12 @@ func (s *scanner) scanSymbol(text string, i int, found *shape) int {
 	switch c := text[i]; c {
 	case '"', '\'':
 		return s.openString(text, i, "")
-	case '(', '[', '{':
-		s.open = append(s.open, frame{closer: ")]}"[strings.IndexByte("([{", c)]})
+	case '(':
+		s.open = append(s.open, frame{closer: ')'})
+	case '[':
+		s.open = append(s.open, frame{closer: ']'})
+	case '{':
+		s.open = append(s.open, frame{closer: '}'})
 	case ')', ']', '}':
 		if len(s.open) > 0 {
 			s.pop()

@@ -127,8 +127,8 @@ func readProgram(text string) *Snippet {
 	lines := trimBlank(splitLines(text))
 	if body, indent, ok := unfence(lines); ok {
 		r.form = formMarkdown
-		r.keep(compose(body, style{fenceIndent: indent}))
-	} else if b := compose(lines, style{}); b.indented {
+		r.keep(r.compose(body, style{fenceIndent: indent}))
+	} else if b := r.compose(lines, style{}); b.indented {
 		r.form = formFragment
 		r.keep(b)
 	} else {
@@ -144,7 +144,7 @@ func readProgram(text string) *Snippet {
 // readPasted reads text that is meant for a .py file: any form will do, and so will a program that does nothing.
 func readPasted(text string) *Snippet {
 	s := readAny(text, true)
-	if s.File == nil && s.Form != formJSON && frontend.Valid(text) == nil {
+	if s.File == nil && s.Form != formJSON && syntaxOf(text) == nil {
 		return readPython(text)
 	}
 	return s
@@ -175,7 +175,7 @@ func readMarkdown(text string) *Snippet {
 // readText reads text that is not JSON.
 func readText(text string) *Snippet {
 	// Most replies show what they are at once, and are spared the two attempts at a program.
-	if startsWithProse(text) && frontend.Valid(text) != nil {
+	if startsWithProse(text) && syntaxOf(text) != nil {
 		if s, ok := readReply(text); ok {
 			return s
 		}
@@ -189,8 +189,9 @@ func readText(text string) *Snippet {
 		}
 		return s
 	}
-	whole := compose(splitLines(text), style{magics: true})
-	if whole.fault != nil || whole.weight() == wording || prompted {
+	r := newReader(s.Cells)
+	whole := r.compose(splitLines(text), style{magics: true})
+	if whole.fault != nil || r.weighBlock(whole) == wording || prompted {
 		if reply, ok := readReply(text); ok {
 			frontend.Release(s.File)
 			return reply
@@ -200,7 +201,6 @@ func readText(text string) *Snippet {
 		return s
 	}
 	frontend.Release(s.File)
-	r := newReader(s.Cells)
 	r.form = formFragment
 	if whole.magic {
 		r.form = formIPython
@@ -230,6 +230,13 @@ func startsWithProse(text string) bool {
 
 func refusal(form, text, message string) *Snippet {
 	return &Snippet{Form: form, Cells: []Cell{{Text: text}}, Err: &Error{Message: message}}
+}
+
+// syntaxOf returns the first error in source, or nil.
+func syntaxOf(source string) error {
+	file, err := frontend.ParseStrict(source)
+	frontend.Release(file)
+	return err
 }
 
 func syntaxError(err error) *frontend.Error {

@@ -1,6 +1,9 @@
 package snippet
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // promptLength measures the ">>> " or "In [1]: " that text starts with, or gives 0.
 func promptLength(text string) int {
@@ -43,15 +46,20 @@ func unprompt(l line) (line, bool) {
 	return l, false
 }
 
+func startsWithPromptMarks(l line) bool { return promptLength(l.trimmed().text) > 0 }
+
 func isBarePrompt(l line) bool {
 	return promptLength(l.text) > 0 && l.from(promptLength(l.text)).blank()
 }
 
 // hasPrompt reports whether a prompt stands where a statement could start.
 func hasPrompt(lines []line) bool {
+	if !slices.ContainsFunc(lines, startsWithPromptMarks) {
+		return false
+	}
 	var scan scanner
 	for _, l := range lines {
-		if !scan.inString() && promptLength(l.trimmed().text) > 0 {
+		if !scan.inString() && startsWithPromptMarks(l) {
 			return true
 		}
 		scan.scan(l.text)
@@ -66,7 +74,7 @@ func (r *reader) typed(lines []line) int {
 	var scan scanner
 	for _, l := range lines {
 		code, prompted := unprompt(l)
-		if prompted && scan.inString() && promptLength(l.trimmed().text) > 0 && l.indent() != margin {
+		if prompted && scan.inString() && startsWithPromptMarks(l) && l.indent() != margin {
 			// An example in a docstring.
 			prompted = false
 		}
@@ -83,7 +91,7 @@ func (r *reader) typed(lines []line) int {
 	if r.form == formProse {
 		r.form = formTranscript
 	}
-	r.keep(compose(input, style{magics: true}))
+	r.keep(r.compose(input, style{magics: true}))
 	return len(input)
 }
 

@@ -7,7 +7,6 @@ import (
 
 	"github.com/go-python/gpython/ast"
 
-	"github.com/astgate/astgate/frontend"
 	"github.com/astgate/astgate/frontend/pyast"
 )
 
@@ -24,17 +23,20 @@ const (
 
 // weighSource also reports whether source parses. One that is past a limit of the parser counts as
 // a program that does: it may well be one, and must end in that error rather than pass for prose.
-func weighSource(source string) (weight, bool) {
-	// Parse would go on after an error, at many times the cost.
-	if err := frontend.Valid(source); err != nil {
-		if namesLimit(err.Error()) {
-			return unmistakable, true
-		}
-		return wording, false
+func (r *reader) weighSource(source string) (weight, bool) {
+	switch file, err := r.parse(source); {
+	case err == nil:
+		return weigh(file), true
+	case namesLimit(err.Error()):
+		return unmistakable, true
 	}
-	file, _ := frontend.Parse(source)
-	defer frontend.Release(file)
-	return weigh(file), true
+	return wording, false
+}
+
+// weighBlock weighs a block that parses.
+func (r *reader) weighBlock(b *block) weight {
+	w, _ := r.weighSource(string(b.source))
+	return w
 }
 
 // namesLimit tells the parser's messages about its limits from those about syntax.
