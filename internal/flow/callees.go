@@ -183,15 +183,15 @@ func (p *Program) addTable(found *callees, callee ast.Expr) {
 
 // Callers lists the calls that may run a function.
 func (p *Program) Callers(body *sema.Scope) []*ast.Call {
-	if p.callers == nil {
-		p.callers = map[*function][]*ast.Call{}
+	if !p.hasCallers {
+		p.hasCallers = true
 		for _, call := range p.module.Calls {
 			for _, f := range p.callees(call).functions {
-				p.callers[f] = append(p.callers[f], call)
+				f.callers = p.sites.Append(f.callers, call)
 			}
 		}
 	}
-	return p.callers[p.function(body)]
+	return p.function(body).callers
 }
 
 // arguments returns what the program passes for a parameter.

@@ -37,6 +37,7 @@ type Program struct {
 	// byNode holds each walked expression's value, by node ID.
 	byNode []*Value
 	picks  map[pick]*Value
+	cells  map[place]*cell
 	// entries holds the functions entered by each call that has been walked.
 	entries map[*ast.Call][]*Value
 	index
@@ -49,12 +50,18 @@ type Program struct {
 
 // memory is kept from one program to the next.
 type memory struct {
-	values slab.Slab[Value]
-	lists  slab.Slab[*Value]
-	links  slab.Slab[link]
-	slots  slab.Slab[slot]
-	labels slab.Slab[label]
-	notes  slab.Slab[binding]
+	values   slab.Slab[Value]
+	lists    slab.Slab[*Value]
+	links    slab.Slab[link]
+	slots    slab.Slab[slot]
+	labels   slab.Slab[label]
+	notes    slab.Slab[binding]
+	traces   slab.Slab[trace]
+	bodies   slab.Slab[function]
+	stores   slab.Slab[cell]
+	sites    slab.Slab[*ast.Call]
+	textSets slab.Slab[textSet]
+	strings  slab.Slab[string]
 	// walked holds the expressions of each function in turn, and spare the lists of the last walk.
 	walked      []ast.Expr
 	spare       paths
@@ -73,6 +80,8 @@ type function struct {
 	parameters []sema.Parameter
 	// result is all that the function returns or yields.
 	result *Value
+	// callers is filled for all functions at once, by [Program.Callers].
+	callers []*ast.Call
 
 	built bool
 	// The rest is filled by the walk.
@@ -93,12 +102,12 @@ func New(module *sema.Module) *Program {
 }
 
 var programs = sync.Pool{New: func() any {
-	return &Program{functions: map[*sema.Scope]*function{}, picks: map[pick]*Value{}, entries: map[*ast.Call][]*Value{}}
+	return &Program{functions: map[*sema.Scope]*function{}, picks: map[pick]*Value{}, cells: map[place]*cell{}, entries: map[*ast.Call][]*Value{}}
 }}
 
 // Release hands the graph's memory back for reuse. No value or solver may be used afterwards.
 func (p *Program) Release() {
-	if len(p.picks) > mostKeptEntries || len(p.functions) > mostKeptEntries || len(p.byNode) > mostKeptNodes {
+	if max(len(p.picks), len(p.functions), len(p.cells)) > mostKeptEntries || len(p.byNode) > mostKeptNodes {
 		return
 	}
 	for _, solver := range p.solvers {
@@ -109,6 +118,12 @@ func (p *Program) Release() {
 	p.slots.Reset()
 	p.labels.Reset()
 	p.notes.Reset()
+	p.traces.Reset()
+	p.bodies.Reset()
+	p.stores.Reset()
+	p.sites.Reset()
+	p.textSets.Reset()
+	p.strings.Reset()
 	clear(p.walked)
 	p.walked = p.walked[:0]
 	p.values.Reset()
@@ -116,10 +131,14 @@ func (p *Program) Release() {
 	p.links.Reset()
 	clear(p.functions)
 	clear(p.picks)
+	clear(p.cells)
 	clear(p.entries)
 	clear(p.byNode)
 	clear(p.solvers)
-	*p = Program{functions: p.functions, picks: p.picks, entries: p.entries, byNode: p.byNode[:0], solvers: p.solvers[:0], memory: p.memory}
+	*p = Program{
+		functions: p.functions, picks: p.picks, cells: p.cells, entries: p.entries,
+		byNode: p.byNode[:0], solvers: p.solvers[:0], memory: p.memory,
+	}
 	programs.Put(p)
 }
 
@@ -158,8 +177,8 @@ func (p *Program) function(scope *sema.Scope) *function {
 	if f != nil {
 		return f
 	}
-	f = &function{scope: scope}
-	f.result = p.lazy(Either, nil, link{function: f})
+	f = p.bodies.New()
+	f.scope, f.result = scope, p.lazy(Either, nil, link{function: f})
 	if arguments := argumentsOf(scope.Node); arguments != nil {
 		f.parameters = make([]sema.Parameter, 0, len(arguments.Args))
 		for parameter := range sema.Parameters(arguments) {

@@ -29,7 +29,6 @@ type cell struct {
 
 // index says which functions to walk to know a place or a parameter. Each part is made when first needed.
 type index struct {
-	cells map[place]*cell
 	// writers holds a node for each time that code may change a place; assigned marks the fields that it sets.
 	writers  map[place][]ast.Ast
 	assigned map[place]bool
@@ -40,18 +39,15 @@ type index struct {
 	familyMembers map[place][]*sema.Variable
 	members       map[string][]*sema.Variable
 	families      map[*ast.ClassDef]*ast.ClassDef
-	callers       map[*function][]*ast.Call
+	hasCallers    bool
 	unbound       map[string]*sema.Variable
 }
 
 func (p *Program) cell(at place) *cell {
 	c := p.cells[at]
 	if c == nil {
-		if p.cells == nil {
-			p.cells = map[place]*cell{}
-		}
-		c = &cell{place: at}
-		c.value = p.lazy(Shared, nil, link{cell: c})
+		c = p.stores.New()
+		c.place, c.value = at, p.lazy(Shared, nil, link{cell: c})
 		p.cells[at] = c
 	}
 	return c

@@ -31,7 +31,7 @@ func (b *builder) walk() {
 	f.slots, b.epoch = map[*sema.Variable]*slot{}, 1
 	f.left = make([][outcomes][]*Value, len(f.parameters))
 	for i, parameter := range f.parameters {
-		f.given = append(f.given, b.lazy(Parameter, parameter.Arg, link{function: f, index: i}))
+		f.given = b.lists.Append(f.given, b.lazy(Parameter, parameter.Arg, link{function: f, index: i}))
 		b.bindVariable(f.scope.Lookup(string(parameter.Arg.Arg)), f.given[i])
 	}
 	switch n := f.scope.Node.(type) {

@@ -47,7 +47,7 @@ type texts struct {
 func (p *Program) Texts(values ...*Value) []string {
 	if p.texts == nil {
 		t := &texts{
-			Program: p, unknown: textOf(Gap), number: textOf(Number),
+			Program: p, unknown: p.textOf(Gap), number: p.textOf(Number),
 			budget: baseTextBudget + textBudgetPerByte*len(p.module.File.Source),
 		}
 		t.solver = NewSolver(p, Domain[*textSet]{Join: t.union, Widen: t.widen, Decide: t.decide, Combine: t.combine, Outside: t.unknown})
@@ -72,7 +72,11 @@ func (p *Program) Texts(values ...*Value) []string {
 	return all
 }
 
-func textOf(text string) *textSet { return &textSet{[]string{text}} }
+func (p *Program) textOf(text string) *textSet {
+	set := p.textSets.New()
+	set.all = p.strings.One(text)
+	return set
+}
 
 func (t *texts) decide(v *Value) (*textSet, bool) {
 	switch v.Op {
@@ -81,7 +85,7 @@ func (t *texts) decide(v *Value) (*textSet, bool) {
 		case v.IsText() && strings.ContainsAny(v.Text, Gap+Number+lost):
 			return t.unknown, true
 		case v.IsText():
-			return textOf(v.Text), true
+			return t.textOf(v.Text), true
 		case is[*ast.NameConstant](v.Node) && isNone(v.Node.(ast.Expr)):
 			return nil, true
 		}
@@ -185,7 +189,7 @@ func (t *texts) resolveURL(in []*textSet) *textSet {
 			return t.unknown
 		}
 	}
-	return t.concatenate(in[1], textOf("/"+Gap))
+	return t.concatenate(in[1], t.textOf("/"+Gap))
 }
 
 func (t *texts) replace(set *textSet, old string, replacements *textSet) *textSet {
@@ -207,11 +211,11 @@ func (t *texts) replace(set *textSet, old string, replacements *textSet) *textSe
 // join takes the elements each alone, and all together with the first repeated.
 func (t *texts) join(separator, elements *textSet) *textSet {
 	if elements == nil {
-		return textOf("")
+		return t.textOf("")
 	}
 	var pieces []*textSet
 	for _, element := range elements.all {
-		pieces = append(pieces, textOf(element), separator)
+		pieces = append(pieces, t.textOf(element), separator)
 	}
 	return t.union(elements, t.concatenate(append(pieces, pieces[0])...))
 }

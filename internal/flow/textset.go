@@ -11,7 +11,7 @@ func (t *texts) each(set *textSet, f func(string) string) *textSet {
 	if set == nil {
 		return nil
 	}
-	result := &textSet{}
+	result := t.textSets.New()
 	for _, text := range set.all {
 		if t.budget -= len(text); t.budget < 0 {
 			return t.unknown
@@ -23,14 +23,14 @@ func (t *texts) each(set *textSet, f func(string) string) *textSet {
 
 func (t *texts) concatenate(sets ...*textSet) *textSet {
 	if len(sets) == 0 {
-		return textOf("")
+		return t.textOf("")
 	}
 	result := sets[0]
 	for _, next := range sets[1:] {
 		if result == nil || next == nil {
 			return nil
 		}
-		longer := &textSet{}
+		longer := t.textSets.New()
 		for _, left := range result.all {
 			for _, right := range next.all {
 				if t.budget < 0 {
@@ -97,7 +97,7 @@ func (t *texts) add(set *textSet, text string) bool {
 			return covered
 		})
 	}
-	if set.all = append(set.all, text); len(set.all) > mostTexts || strings.HasSuffix(text, lost) || crowded && hasGap(text) {
+	if set.all = t.strings.Append(set.all, text); len(set.all) > mostTexts || strings.HasSuffix(text, lost) || crowded && hasGap(text) {
 		*set = *t.widen(set)
 	}
 	return true
@@ -112,7 +112,7 @@ func (t *texts) widen(set *textSet) *textSet {
 	for _, text := range set.all {
 		start = start[:commonStart(start, text)]
 	}
-	return textOf(start + lost)
+	return t.textOf(start + lost)
 }
 
 // longestShift bounds the search for where a clause begins.

@@ -53,8 +53,8 @@ func cause[F comparable](inputs []*state[F], fact F) *state[F] {
 func (s *Solver[F]) extend(at, from *state[F]) *trace {
 	v := at.value
 	if from == nil || from.trace == nil {
-		start := &trace{value: v, argument: v.Op == Parameter && at.summary != s.anyCaller}
-		start.origin = start
+		start := s.program.traces.New()
+		*start = trace{value: v, origin: start, argument: v.Op == Parameter && at.summary != s.anyCaller}
 		return start
 	}
 	before := from.trace
@@ -66,5 +66,7 @@ func (s *Solver[F]) extend(at, from *state[F]) *trace {
 	if v.Node == nil || v.Op == Either || v.Op == Tested || v.Op == Passed {
 		return before
 	}
-	return &trace{value: v, from: before, origin: before.origin}
+	step := s.program.traces.New()
+	*step = trace{value: v, from: before, origin: before.origin}
+	return step
 }

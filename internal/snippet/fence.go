@@ -107,7 +107,7 @@ func (f fence) find(r *reader, lines []line, python bool) extent {
 		at := f.closes(l)
 		if python {
 			inString := scan.inString()
-			found := scan.scan(l.text)
+			found := scan.skim(l.text)
 			switch {
 			case found.fence && f.mark == '`':
 				at = found.code

@@ -82,6 +82,17 @@ func (s *scanner) scan(text string) shape {
 	return found
 }
 
+// skim is scan for a caller that follows only strings and fences, and so no bracket outside a string.
+func (s *scanner) skim(text string) shape {
+	for len(s.open) > 0 && !s.open[0].quoted() {
+		s.open = s.open[1:]
+	}
+	if len(s.open) == 0 && !strings.Contains(text, `"`) && !strings.Contains(text, "'") && !strings.Contains(text, "```") {
+		return shape{code: len(text)}
+	}
+	return s.scan(text)
+}
+
 // dropShortString ends a string in single quotes with its line, as it cannot go on.
 func (s *scanner) dropShortString() {
 	if top := s.open[len(s.open)-1]; top.quoted() && !top.triple {

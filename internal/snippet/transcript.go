@@ -62,7 +62,7 @@ func hasPrompt(lines []line) bool {
 		if !scan.inString() && startsWithPromptMarks(l) {
 			return true
 		}
-		scan.scan(l.text)
+		scan.skim(l.text)
 	}
 	return false
 }
