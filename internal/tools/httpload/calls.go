@@ -1,34 +1,68 @@
 package main
 
 import (
+	"bytes"
 	_ "embed"
+	"encoding/json"
 	"fmt"
 	"net/http"
+	"os"
 	"strings"
 
 	"github.com/rogpeppe/go-internal/txtar"
 
+	"github.com/astgate/astgate"
 	"github.com/astgate/astgate/internal/jsontext"
 )
 
 //go:embed snippets.txtar
 var snippets []byte
 
-func healthCalls(url string) []call {
-	return []call{{method: http.MethodGet, url: url + "/healthz", status: http.StatusOK}}
+func healthLoad(url string) *load {
+	return &load{name: "`/healthz`", calls: []call{{method: http.MethodGet, url: url + "/healthz", status: http.StatusOK}}}
 }
 
-func checkCalls(url string) []call {
-	var calls []call
+func checkCall(url, code string, verdict astgate.Verdict) call {
+	c := call{method: http.MethodPost, url: url + "/v1/check", status: http.StatusBadRequest}
+	c.body = append(jsontext.AppendString([]byte(`{"code":`), code), '}')
+	c.want = fmt.Appendf(nil, `"verdict":%q`, verdict)
+	if verdict == astgate.Valid {
+		c.status = http.StatusOK
+	}
+	return c
+}
+
+// ownLoads sends each of the bundled snippets alone, and then all in turn.
+func ownLoads(url string) []*load {
+	var loads []*load
+	all := &load{name: "`/v1/check`, those in turn"}
 	for _, file := range txtar.Parse(snippets).Files {
 		verdict, name, _ := strings.Cut(file.Name, "/")
-		c := call{name: name, method: http.MethodPost, url: url + "/v1/check", status: http.StatusBadRequest}
-		c.body = append(jsontext.AppendString([]byte(`{"code":`), string(file.Data)), '}')
-		c.want = fmt.Appendf(nil, `"verdict":%q`, verdict)
-		if verdict == "valid" {
-			c.status = http.StatusOK
-		}
-		calls = append(calls, c)
+		c := checkCall(url, string(file.Data), astgate.Verdict(verdict))
+		loads, all.calls = append(loads, &load{name: "`/v1/check`, " + name, calls: []call{c}}), append(all.calls, c)
 	}
-	return calls
+	return append(loads, all)
+}
+
+// programsLoad sends a JSONL file's programs of about 30 lines. Each must get the library's verdict.
+func programsLoad(url, path string) (*load, error) {
+	const fewestLines, mostLines = 28, 32
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	var calls []call
+	for records := json.NewDecoder(bytes.NewReader(data)); records.More(); {
+		var record struct{ Code string }
+		if err := records.Decode(&record); err != nil {
+			return nil, fmt.Errorf("%s: %w", path, err)
+		}
+		if lines := strings.Count(strings.TrimSpace(record.Code), "\n") + 1; fewestLines <= lines && lines <= mostLines {
+			calls = append(calls, checkCall(url, record.Code, astgate.Check(record.Code, astgate.Policy{}).Verdict))
+		}
+	}
+	if len(calls) == 0 {
+		return nil, fmt.Errorf("%s has no program of %d to %d lines", path, fewestLines, mostLines)
+	}
+	return &load{name: fmt.Sprintf("`/v1/check`, %d programs in turn", len(calls)), calls: calls}, nil
 }

@@ -14,7 +14,6 @@ import (
 
 // call is a request, with the answer that it must get.
 type call struct {
-	name        string
 	method, url string
 	body        []byte
 	status      int
@@ -44,6 +43,7 @@ func newClient(connections int) *http.Client {
 
 // load sends its calls in rotation, and keeps what it has measured.
 type load struct {
+	name      string
 	calls     []call
 	elapsed   time.Duration
 	latencies []time.Duration

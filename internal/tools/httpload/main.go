@@ -1,7 +1,7 @@
 // Command httpload starts `astgate serve` on loopback and measures /v1/check beside /healthz.
 // It talks to no other server. It fails on a wrong answer or on growth in memory.
 //
-//	httpload [-requests N] [-clients N] ASTGATE
+//	httpload [-requests N] [-clients N] [-snippets FILE] ASTGATE
 package main
 
 import (
@@ -21,20 +21,21 @@ import (
 const rounds = 10
 
 func main() {
-	requests := flag.Int("requests", 100_000, "requests for each route")
+	requests := flag.Int("requests", 100_000, "requests for each row")
 	clients := flag.Int("clients", 16, "clients at once, each on its own connection")
+	programs := flag.String("snippets", "", "a JSONL `file` of programs under \"code\"; optional")
 	flag.Parse()
 	if flag.NArg() != 1 || *clients < 1 || *requests < rounds {
-		fmt.Fprintln(os.Stderr, "usage: httpload [-requests N] [-clients N] ASTGATE")
+		fmt.Fprintln(os.Stderr, "usage: httpload [-requests N] [-clients N] [-snippets FILE] ASTGATE")
 		os.Exit(2)
 	}
-	if err := run(flag.Arg(0), *requests, *clients); err != nil {
+	if err := run(flag.Arg(0), *programs, *requests, *clients); err != nil {
 		fmt.Fprintln(os.Stderr, "httpload:", err)
 		os.Exit(1)
 	}
 }
 
-func run(binary string, requests, clients int) error {
+func run(binary, programs string, requests, clients int) error {
 	ctx, stop := context.WithTimeout(context.Background(), 5*time.Minute)
 	defer stop()
 	server, url, err := startServer(ctx, binary)
@@ -45,23 +46,26 @@ func run(binary string, requests, clients int) error {
 		stop()
 		_ = server.Wait() // it was killed
 	}()
-	health, check := &load{calls: healthCalls(url)}, &load{calls: checkCalls(url)}
+	loads := append([]*load{healthLoad(url)}, ownLoads(url)...)
+	if programs != "" {
+		given, err := programsLoad(url, programs)
+		if err != nil {
+			return err
+		}
+		loads = append(loads, given)
+	}
 	client := newClient(clients)
 	// The heap reaches its working size only after some collections.
-	(&load{calls: check.calls}).send(ctx, client, clients, 20_000)
-	before := residentMiB(server.Process.Pid)
-	var alone []*load
-	for i := range check.calls {
-		alone = append(alone, &load{calls: check.calls[i : i+1]})
+	for _, l := range loads {
+		(&load{calls: l.calls}).send(ctx, client, clients, 10_000)
 	}
+	before := residentMiB(server.Process.Pid)
 	for range rounds {
-		health.send(ctx, client, clients, requests/rounds)
-		check.send(ctx, client, clients, requests/rounds)
-		for _, one := range alone {
-			one.send(ctx, client, clients, max(1, requests/rounds/len(alone)))
+		for _, l := range loads {
+			l.send(ctx, client, clients, requests/rounds)
 		}
 	}
-	return judge(health, check, alone, clients, before, residentMiB(server.Process.Pid))
+	return judge(loads, clients, before, residentMiB(server.Process.Pid))
 }
 
 func startServer(ctx context.Context, binary string) (server *exec.Cmd, url string, err error) {
@@ -89,20 +93,16 @@ func residentMiB(pid int) float64 {
 	return kib / 1024
 }
 
-func judge(health, check *load, alone []*load, clients int, before, after float64) error {
+// judge prints each load beside the first.
+func judge(loads []*load, clients int, before, after float64) error {
 	// The collector's timing moves the figure by a few MiB. A leak of 100 bytes a request exceeds that.
 	const noiseMiB = 8
 	fmt.Printf("%d clients on loopback, 30-line snippets, every rule\n\n", clients)
 	fmt.Println("| route | requests | a second | 99th percentile | errors | of /healthz's rate |\n| --- | --- | --- | --- | --- | --- |")
 	var faults []error
-	row := func(name string, l *load) {
-		fmt.Printf("| %s | %s %.2f |\n", name, l, l.rate()/health.rate())
+	for _, l := range loads {
+		fmt.Printf("| %s | %s %.2f |\n", l.name, l, l.rate()/loads[0].rate())
 		faults = append(faults, l.faults...)
-	}
-	row("`/healthz`", health)
-	row("`/v1/check`, the snippets in turn", check)
-	for _, one := range alone {
-		row("`/v1/check`, "+one.calls[0].name, one)
 	}
 	fmt.Printf("\nResident memory: %.1f MiB once warm, %.1f MiB at the end.\n", before, after)
 	switch {
