@@ -2,6 +2,7 @@ package astgate_test
 
 import (
 	"fmt"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -68,6 +69,13 @@ func TestLargeInputsAreReadToTheEnd(t *testing.T) {
 	}
 }
 
+// emptyPools puts the sizes on one footing, since only small inputs leave their memory for the next.
+// A sync.Pool outlives one collection.
+func emptyPools() {
+	runtime.GC()
+	runtime.GC()
+}
+
 // BenchmarkGrowth shows that ten times the input costs about ten times the time and memory.
 func BenchmarkGrowth(b *testing.B) {
 	checker, err := astgate.New(astgate.Policy{})
@@ -78,6 +86,9 @@ func BenchmarkGrowth(b *testing.B) {
 				source := astgate.Source{Text: shape.text(n)}
 				b.ReportAllocs()
 				for b.Loop() {
+					b.StopTimer()
+					emptyPools()
+					b.StartTimer()
 					require.Equal(b, astgate.Invalid, checker.Check(source).Verdict)
 				}
 			})

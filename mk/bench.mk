@@ -11,7 +11,7 @@ bench-peer: build
 	$(GO) run ./internal/tools/bench -ruff "$(RUFF)" -library "$(LIBRARY)" -snippets "$(SNIPPETS)"
 
 bench-growth:
-	$(GO) test -run '^$$' -bench Growth -benchtime 3x .
+	$(GO) test -run '^$$' -bench Growth -benchtime 10x .
 
 bench-ui:
 	$(GO) test -run '^$$' -bench . ./tui
