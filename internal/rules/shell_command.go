@@ -9,6 +9,7 @@ import (
 
 	"github.com/astgate/astgate/frontend/pyast"
 	"github.com/astgate/astgate/internal/sema"
+	"github.com/astgate/astgate/internal/snippet"
 )
 
 var shellCommand = &Rule{
@@ -17,6 +18,7 @@ var shellCommand = &Rule{
 	Details: "It fires on `subprocess` with a `shell=` that is not known to be false, also one that the snippet may pass with `**`, " +
 		"on an argument list whose program is a shell (also behind `sudo` or `env`), and on `getoutput`, " +
 		"`os.popen`, `os.exec*` and `asyncio.create_subprocess_shell`. " +
+		"It also fires on the `get_ipython()` calls of an exported notebook, unless the magic is a harmless one such as `matplotlib`. " +
 		"An argument list with no shell is left alone, and `os.system` is `forbidden-call`.",
 	Why: "A shell gives meaning to `;`, `|` and `$(…)`, so any value in the command can add commands of its own.",
 	Bad: `import subprocess
@@ -38,6 +40,8 @@ var (
 		"commands.getstatusoutput", "asyncio.create_subprocess_shell", "asyncio.subprocess.create_subprocess_shell",
 		"*loop().subprocess_shell", "*get_ipython().system", "*get_ipython().getoutput", "invoke.run", "invoke.sudo",
 	}
+	// magicRunners are what a notebook's magics become when it is saved as a script.
+	magicRunners     = sema.Table{"*get_ipython().run_line_magic", "*get_ipython().run_cell_magic", "*get_ipython().magic"}
 	processReplacers = sema.Table{"os.exec*", "posix.exec*", "nt.exec*"}
 	// programStarters take the program and its arguments as one list, and programExecutors one by one.
 	programStarters = sema.Table{
@@ -55,6 +59,11 @@ func checkShellCommand(p *Pass) {
 	for _, run := range p.invocations(shellRunners) {
 		p.report(run.at, "Shell command run by %s", run.path)
 	}
+	for _, run := range p.invocations(magicRunners) {
+		if !runsHarmlessMagic(run.call) {
+			p.report(run.at, "Magic that can reach a shell run by %s", run.path).Fix = "Write what the magic does as plain Python."
+		}
+	}
 	for _, run := range p.invocations(processReplacers) {
 		p.report(run.at, "Process replaced by %s", run.path).Fix = "Run the program as a child, with subprocess.run and a list of arguments."
 	}
@@ -68,6 +77,19 @@ func checkShellCommand(p *Pass) {
 	for _, run := range p.invocations(programExecutors) {
 		reportShellProgram(p, run, p.wordsOf(run.call.Args))
 	}
+}
+
+// runsHarmlessMagic reads the magic's name and line, which an export writes as literals.
+func runsHarmlessMagic(call *ast.Call) bool {
+	var words []string
+	for _, argument := range call.Args[:min(len(call.Args), 2)] {
+		literal, ok := argument.(*ast.Str)
+		if !ok {
+			return false
+		}
+		words = append(words, string(literal.S))
+	}
+	return len(call.Keywords) == 0 && snippet.HarmlessMagic(strings.Join(words, " "))
 }
 
 // shellOption returns what a call may be given as `shell`, or nil.

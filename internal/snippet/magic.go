@@ -22,7 +22,19 @@ const (
 	// optionsWithValue are the letters of the wrapping magics' options that take a value.
 	optionsWithValue = "nrplsi"
 	scopeIndent      = "    "
+	// expansionMarks start what IPython evaluates in a magic's arguments.
+	expansionMarks = `{$\`
+	// moduleURL marks a backend that %matplotlib imports.
+	moduleURL = "://"
 )
+
+// HarmlessMagic reports whether a magic's name and arguments, as in "matplotlib inline", run neither
+// a command nor code.
+func HarmlessMagic(text string) bool {
+	name, arguments := cutMagic(line{text: text})
+	return listed(name, harmlessMagics+textCellMagics) && !strings.ContainsAny(arguments.text, expansionMarks) &&
+		!strings.Contains(arguments.text, moduleURL)
+}
 
 // rewriteMagic writes the Python that stands for any magic in a statement. It returns what
 // is left of the line to be copied, and how many of the following lines it used up.
@@ -177,7 +189,7 @@ func (b *block) wrapped(name string, arguments line) line {
 }
 
 func (b *block) refuseExpansion(name string, arguments line) {
-	if at := strings.IndexAny(arguments.text, `{$\`); at >= 0 {
+	if at := strings.IndexAny(arguments.text, expansionMarks); at >= 0 {
 		message := fmt.Sprintf("cannot check the arguments of %%%s: IPython expands {…}, $… and \\ in them", name)
 		b.fail(&fault{message: message, offset: arguments.offset + at})
 	}
@@ -198,7 +210,7 @@ func (b *block) plainMagic(l line, name, arguments, nothing string) string {
 	case loads && module == "autoreload":
 	case loads && module != "" && nothing == "pass":
 		return "import " + module
-	case single && listed(name, harmlessMagics) && !strings.Contains(arguments, "://"), single && name == "config" && setsDisplay(arguments):
+	case single && listed(name, harmlessMagics) && !strings.Contains(arguments, moduleURL), single && name == "config" && setsDisplay(arguments):
 		b.refuseExpansion(name, l)
 	default:
 		magic, _, _ := strings.Cut(l.text, " ")
