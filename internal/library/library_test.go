@@ -130,7 +130,7 @@ func TestImport(t *testing.T) {
 		"src/space/a.py": "", "site/space/b/__init__.py": "", "site/plain.py": "def __getattr__(name): ...",
 		"site/moves.py": "import sys\nsys.meta_path.append(finder)", "site/spread/__init__.py": "__path__ = extend(__path__)",
 		"site/linked.pth": "# note\nimport hook\n../work\n", "work/linked.py": "",
-		"site/__editable___tool_finder.py": "MAPPING = {'tool': '/work/tool'}", "site/plain-1.0.dist-info/RECORD": "",
+		"site/__editable___tool_finder.py": "MAPPING = {'tool': '/src/tool'}", "site/plain-1.0.dist-info/RECORD": "",
 	})
 	for name, want := range map[string]string{
 		"space.a": "", "space.b": "", "moves.any.thing": "", "spread.more": "", "linked": "", "tool.cli": "", "os.path": "", "__main__": "",
