@@ -42,6 +42,9 @@ var growingShapes = []struct {
 	{"elif-chain", "forbidden-call", func(n int) string {
 		return "if k:\n    f = print\n" + numbered("elif k == %[1]d:\n    f = g(%[2]d)\n", n) + "else:\n    f = exec\nf(x)\n"
 	}},
+	{"except-clauses", "sql-injection", func(n int) string {
+		return "try:\n" + numbered("    x%[1]d = g(%[2]d)\n", n) + numbered("except E%[2]d:\n    q = 'SELECT ' + x%[1]d\n", n) + "db.execute(q)\n"
+	}},
 	{"adjacent-strings", "query-injection", func(n int) string { return "db_query(\n" + strings.Repeat("'SELECT 1; '\n", n) + "f'{x}')\n" }},
 	{"fences", "forbidden-call", func(n int) string {
 		return numbered("Step %[2]d:\n```python\nx%[1]d = 1\n```\n", n) + "```python\neval(x)\n```\n"

@@ -200,8 +200,12 @@ func (b *builder) handle(n *ast.Try) {
 		b.block(n.Orelse)
 	}
 	b.jump(done)
+	// The handlers go back to a label of their own, so that the body's changes are made again only once.
+	b.resume(raised)
+	caught := b.label()
+	b.fork(caught)
 	for _, handler := range n.Handlers {
-		b.resume(raised)
+		b.resume(caught)
 		if b.dead && b.duties != nil {
 			break
 		}
@@ -211,7 +215,7 @@ func (b *builder) handle(n *ast.Try) {
 		b.jump(done)
 	}
 	if !slices.ContainsFunc(n.Handlers, b.catchesAll) {
-		b.resume(raised)
+		b.resume(caught)
 		b.jump(outer)
 	}
 	b.resume(done)

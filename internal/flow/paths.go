@@ -47,9 +47,12 @@ type paths struct {
 	stamp int
 }
 
+// costOfChange is the fuel for recording a slot's value, which takes memory as well as time.
+const costOfChange = 8
+
 func (b *builder) set(s *slot, v *Value) {
 	if s.value != v {
-		b.fuel--
+		b.fuel -= costOfChange
 		b.trail, b.log = append(b.trail, binding{s, s.value}), append(b.log, s)
 		s.value = v
 	}
@@ -86,6 +89,7 @@ func (b *builder) fork(to *label) {
 	note := func(s *slot) {
 		if b.fuel--; s.stamp != b.stamp {
 			s.stamp = b.stamp
+			b.fuel -= costOfChange
 			to.notes = b.notes.Append(to.notes, binding{s, s.value})
 		}
 	}
