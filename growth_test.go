@@ -72,6 +72,21 @@ func TestLargeInputsAreReadToTheEnd(t *testing.T) {
 	}
 }
 
+func TestALongValueUsedTooOftenIsAnError(t *testing.T) {
+	long := strings.Repeat("a", 1<<17)
+	for name, definition := range map[string]string{"text": "x = '" + long + "'\n", "name": "import " + long + " as x\n"} {
+		t.Run(name, func(t *testing.T) {
+			usedTimes := func(n int) astgate.Result {
+				return astgate.Check(definition+strings.Repeat("x.format(y)\n", n), astgate.Policy{})
+			}
+			assert.Nil(t, usedTimes(10).Error)
+			result := usedTimes(1000)
+			require.NotNil(t, result.Error)
+			assert.Contains(t, result.Error.Message, "used too often")
+		})
+	}
+}
+
 // emptyPools puts the sizes on one footing, since only small inputs leave their memory for the next.
 // A sync.Pool outlives one collection.
 func emptyPools() {

@@ -122,6 +122,7 @@ func (m *Module) findMember(class *ast.ClassDef, name string, ofInstance bool) V
 			return m.single(member)
 		}))
 	}
+	m.fuel -= fuelPerBase * len(class.Bases)
 	for _, base := range class.Bases {
 		values = m.union(values, m.each(m.Resolve(base), func(base Value) Values {
 			switch {

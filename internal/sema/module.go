@@ -100,6 +100,7 @@ func Analyze(file *pyast.File) *Module {
 	m.File = file
 	m.facts = slices.Grow(m.facts, file.Len())[:file.Len()]
 	m.fuel = baseFuel + fuelPerNode*file.Len()
+	m.longBytes = baseLongBytes + longBytesPerByte*int64(len(file.Source))
 	collect(m)
 	return m
 }

@@ -26,6 +26,7 @@ func (m *Module) Resolve(e ast.Expr) Values {
 		return m.unknown("")
 	}
 	values := m.evaluate(e, at)
+	m.chargeForLength(values)
 	if LastName(e) == QueryFunction {
 		values = m.union(values, m.unknown(QueryFunction))
 	}

@@ -48,14 +48,23 @@ const (
 	baseFuel      = 1 << 20
 	fuelPerNode   = 100
 	fuelPerSource = 50
+	fuelPerBase   = 8
+)
+
+// A long name or text is read again at each use, so those bytes have a budget of their own.
+const (
+	longestFree      = 1 << 10
+	baseLongBytes    = 32 << 20
+	longBytesPerByte = 64
 )
 
 type solver struct {
-	queue   []*source
-	current *source
-	round   int32
-	fuel    int
-	results []Values
+	queue     []*source
+	current   *source
+	round     int32
+	fuel      int
+	longBytes int64
+	results   []Values
 	// merged is scratch space for union, and gathered a stack for each.
 	merged, gathered Values
 	// derived holds the sources made on demand, for what is read from somewhere other than a name.
@@ -68,10 +77,20 @@ type derivedKey struct {
 }
 
 // ErrTangled is the error for a program on which the resolver gave up.
-var ErrTangled = errors.New("gave up resolving names: too many different things are bound to the same ones")
+var ErrTangled = errors.New("gave up resolving names: too many things are bound to the same ones, or a very long one is used too often")
 
 // GaveUp reports whether the program's names were too tangled to resolve, so that some values may be missing.
 func (m *Module) GaveUp() bool { return m.fuel < 0 }
+
+func (m *Module) chargeForLength(values Values) {
+	for i := range values {
+		if size := len(values[i].Name); size > longestFree {
+			if m.longBytes -= int64(size); m.longBytes < 0 {
+				m.fuel = -1
+			}
+		}
+	}
+}
 
 func (m *Module) newSource(s source) *source {
 	allocated := m.memory.sources.New()
