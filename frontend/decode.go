@@ -82,7 +82,7 @@ func encodingInComment(comment string) (name string, offset int) {
 		}
 		rest = strings.TrimLeft(rest[1:], " \t")
 		end := 0
-		for end < len(rest) && (isNameByte(rest[end]) || rest[end] == '-' || rest[end] == '.') {
+		for end < len(rest) && (bytescan.IsNameByte(rest[end]) || rest[end] == '-' || rest[end] == '.') {
 			end++
 		}
 		if end > 0 {

@@ -26,8 +26,7 @@ const byteClasses = "" +
 	"................................" +
 	"................................"
 
-func isDigit(c byte) bool    { return byteClasses[c] == classDigit }
-func isNameByte(c byte) bool { return byteClasses[c] != '.' }
+func isDigit(c byte) bool { return byteClasses[c] == classDigit }
 
 // scanWord scans what starts with an ASCII letter: a name, a keyword or a string with a prefix.
 func (l *lexer) scanWord(start int) {

@@ -8,6 +8,7 @@ import (
 	"github.com/go-python/gpython/py"
 
 	"github.com/astgate/astgate/frontend/pyast"
+	"github.com/astgate/astgate/internal/bytescan"
 )
 
 // textRun gathers adjacent pieces of text into one value. A lone verbatim piece stays a slice of
@@ -93,10 +94,7 @@ func (p *parser) strings() ast.Expr {
 }
 
 func (p *parser) plainString(run *textRun) {
-	from, quotes := int(p.start.offset), len(p.style.quotes())
-	for isNameByte(p.source[from]) {
-		from++
-	}
+	from, quotes := bytescan.NameEnd(p.source, int(p.start.offset)), len(p.style.quotes())
 	if p.style.has(styleBytes) {
 		if i := strings.IndexFunc(p.text(), func(r rune) bool { return r >= utf8.RuneSelf }); i >= 0 {
 			p.failAt(p.start.offset+int32(i), "bytes can only contain ASCII literal characters")

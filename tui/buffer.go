@@ -6,6 +6,8 @@ import (
 	"unicode/utf8"
 
 	tea "charm.land/bubbletea/v2"
+
+	"github.com/astgate/astgate/internal/bytescan"
 )
 
 // buffer is text with a caret, edited without changing its tabs or line ends. Bubbles' text
@@ -24,12 +26,7 @@ func (b *buffer) insert(text string) { b.replace(b.at, b.at, text) }
 
 func (b *buffer) lineStart() int { return strings.LastIndexAny(b.text[:b.at], "\r\n") + 1 }
 
-func (b *buffer) lineEnd() int {
-	if length := strings.IndexAny(b.text[b.at:], "\r\n"); length >= 0 {
-		return b.at + length
-	}
-	return len(b.text)
-}
+func (b *buffer) lineEnd() int { return bytescan.LineEnd(b.text, b.at) }
 
 func (b *buffer) before() int {
 	if strings.HasSuffix(b.text[:b.at], "\r\n") {

@@ -67,13 +67,14 @@ func NameEnd(text string, offset int) int {
 			return offset + first(others)
 		}
 	}
-	for offset < len(text) && isNameByte(text[offset]) {
+	for offset < len(text) && IsNameByte(text[offset]) {
 		offset++
 	}
 	return offset
 }
 
-func isNameByte(c byte) bool { return c|0x20-'a' < 26 || c-'0' < 10 || c == '_' }
+// IsNameByte reports whether [NameEnd] passes c.
+func IsNameByte(c byte) bool { return c|0x20-'a' < 26 || c-'0' < 10 || c == '_' }
 
 // PythonTextEnd passes what is only text in any Python string: all but quotes, backslashes, braces and line breaks.
 func PythonTextEnd(text string, offset int) int {

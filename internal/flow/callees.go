@@ -49,7 +49,7 @@ func Forwarded(call *ast.Call) *ast.Call {
 	if name == "run_in_executor" {
 		position = 1
 	}
-	if len(call.Args) <= position || is[*ast.Starred](call.Args[position]) {
+	if len(call.Args) <= position || sema.Is[*ast.Starred](call.Args[position]) {
 		return call
 	}
 	return &ast.Call{Func: call.Args[position], Args: call.Args[position+1:], Keywords: call.Keywords}

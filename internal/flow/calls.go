@@ -103,7 +103,7 @@ func (b *builder) enter(site *ast.Call, f *function, found callees) *Value {
 			b.fuel--
 			if f.parameters[i].Stars == 1 {
 				given[i] = append(given[i], b.value(Collection, nil, value))
-			} else if given[i] = b.lists.Append(given[i], value); !is[*ast.Starred](arg) {
+			} else if given[i] = b.lists.Append(given[i], value); !sema.Is[*ast.Starred](arg) {
 				next++
 				break
 			}

@@ -94,7 +94,7 @@ func (b *builder) assume(e ast.Expr, truth bool, reach int) {
 			}
 		}
 	case *ast.BinOp:
-		if n.Op == ast.Sub && !truth && is[*ast.Call](n.Left) {
+		if n.Op == ast.Sub && !truth && sema.Is[*ast.Call](n.Left) {
 			b.learnOfEach(n.Left, b.Each(b.evaluated(n.Right)))
 		}
 	case *ast.ListComp:
@@ -124,11 +124,11 @@ func (b *builder) assumeComparison(n *ast.Compare, truth bool) {
 			b.assumeOfAll(right, true)
 		}
 	case ast.LtE:
-		if holds && is[*ast.Call](left) {
+		if holds && sema.Is[*ast.Call](left) {
 			b.learnOfEach(left, b.Each(b.evaluated(right)))
 		}
 	case ast.Eq, ast.NotEq, ast.Is, ast.IsNot:
-		if isNone(left) || is[*ast.Str](left) {
+		if isNone(left) || sema.Is[*ast.Str](left) {
 			left, right = right, left
 		}
 		if isNone(right) && !holds {
@@ -174,7 +174,7 @@ func (b *builder) assumeOfAll(argument ast.Expr, truth bool) {
 // assumeOfEach notes that a condition has that truth in every round of a comprehension.
 func (b *builder) assumeOfEach(clause ast.Comprehension, condition ast.Expr, truth bool) {
 	test, ok := condition.(*ast.Compare)
-	if ok && len(test.Ops) == 1 && is[*ast.Name](test.Left) && b.slotOf(test.Left) == b.slotOf(clause.Target) &&
+	if ok && len(test.Ops) == 1 && sema.Is[*ast.Name](test.Left) && b.slotOf(test.Left) == b.slotOf(clause.Target) &&
 		(truth && test.Ops[0] == ast.In || !truth && test.Ops[0] == ast.NotIn) {
 		b.learnOfEach(clause.Iter, b.Each(b.evaluated(test.Comparators[0])))
 	}

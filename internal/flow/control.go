@@ -19,7 +19,7 @@ func (b *builder) branches(n *ast.If) {
 		b.test(n.Test, yes, no)
 		b.blockFrom(yes, n.Body)
 		b.jump(done)
-		if len(n.Orelse) != 1 || !is[*ast.If](n.Orelse[0]) {
+		if len(n.Orelse) != 1 || !sema.Is[*ast.If](n.Orelse[0]) {
 			b.blockFrom(no, n.Orelse)
 			break
 		}
@@ -80,7 +80,7 @@ func (b *builder) openLoop(loop ast.Stmt) []binding {
 			b.forget(s)
 		}
 	}
-	runsHere := func(n ast.Ast) bool { return !is[*ast.FunctionDef](n) && !is[*ast.Lambda](n) && !b.GaveUp() }
+	runsHere := func(n ast.Ast) bool { return !sema.Is[*ast.FunctionDef](n) && !sema.Is[*ast.Lambda](n) && !b.GaveUp() }
 	for n := range b.module.Within(loop, runsHere) {
 		b.fuel--
 		if b.duties != nil {
@@ -120,7 +120,7 @@ func (b *builder) mentioned(node ast.Ast) (s *slot, rebound bool) {
 		rebound = s != nil && n.Ctx != ast.Load
 		if rebound && s.value != nil && s.value.Identity().Op == Sequence {
 			// += extends a list in place.
-			rebound = !is[*ast.AugAssign](b.module.Parent(n))
+			rebound = !sema.Is[*ast.AugAssign](b.module.Parent(n))
 		}
 		return s, rebound
 	case *ast.Attribute:
@@ -324,7 +324,7 @@ func (b *builder) alwaysRaises(def *ast.FunctionDef) bool {
 	const longestPreamble = 4
 	last := len(def.Body) - 1
 	if last > longestPreamble || slices.ContainsFunc(def.Body[:last], func(s ast.Stmt) bool {
-		return !is[*ast.ExprStmt](s) && !is[*ast.Assign](s)
+		return !sema.Is[*ast.ExprStmt](s) && !sema.Is[*ast.Assign](s)
 	}) {
 		return false
 	}

@@ -138,8 +138,8 @@ func (b *builder) sequence(n ast.Expr) *Value {
 	for i, element := range elements {
 		values[i] = b.eval(element)
 	}
-	switch star := slices.IndexFunc(elements, func(e ast.Expr) bool { return is[*ast.Starred](e) }); {
-	case star == 0, is[*ast.Set](n):
+	switch star := slices.IndexFunc(elements, func(e ast.Expr) bool { return sema.Is[*ast.Starred](e) }); {
+	case star == 0, sema.Is[*ast.Set](n):
 		return b.value(Collection, n, values...)
 	case star > 0:
 		return b.extended(b.value(Sequence, n, values[:star]...), values[star:]...)
@@ -206,15 +206,15 @@ func (b *builder) operate(n ast.Ast, op ast.OperatorNumber, leftExpr, rightExpr 
 	left, right := b.eval(leftExpr), b.eval(rightExpr)
 	isList := func(v *Value) bool { return v.Identity().Op == Sequence || v.Identity().Op == Collection }
 	switch {
-	case op == ast.Add && is[*ast.AugAssign](n) && isList(left):
+	case op == ast.Add && sema.Is[*ast.AugAssign](n) && isList(left):
 		return b.extended(left, b.Each(right))
 	case op == ast.Add && (isList(left) || isList(right)):
 		return b.either(left, b.tail(left, b.Each(right)))
 	case op == ast.BitAnd && b.module.Resolve(rightExpr).Only(sema.Container):
 		return b.value(Collection, n, b.Each(right))
-	case op == ast.Modulo && !is[*ast.Num](leftExpr):
+	case op == ast.Modulo && !sema.Is[*ast.Num](leftExpr):
 		return b.percent(n, leftExpr, left, right)
-	case op != ast.Mult && (is[*ast.Num](leftExpr) || is[*ast.Num](rightExpr)):
+	case op != ast.Mult && (sema.Is[*ast.Num](leftExpr) || sema.Is[*ast.Num](rightExpr)):
 		return b.value(Scalar, n)
 	case op == ast.Add:
 		return b.value(Concatenated, n, left, right)

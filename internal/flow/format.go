@@ -76,7 +76,7 @@ func (b *builder) template(e ast.Expr) (string, bool) {
 }
 
 func (b *builder) fillBraces(n *ast.Call, template string, inputs []*Value) (pieces []*Value, ok bool) {
-	if slices.ContainsFunc(n.Args, func(e ast.Expr) bool { return is[*ast.Starred](e) }) {
+	if slices.ContainsFunc(n.Args, func(e ast.Expr) bool { return sema.Is[*ast.Starred](e) }) {
 		return nil, false
 	}
 	keywords := b.keywordMapping(n, inputs)

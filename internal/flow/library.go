@@ -51,7 +51,7 @@ func (b *builder) libraryCall(n *ast.Call, inputs []*Value, isMethod bool) *Valu
 		if result = b.stringMethod(n, receiver, name, inputs); result == nil && !b.isLibraryObject(receiver) {
 			result = b.containerMethod(n, name, inputs)
 		}
-	} else if is[*ast.Name](n.Func) {
+	} else if sema.Is[*ast.Name](n.Func) {
 		result = b.builtin(n, inputs)
 	}
 	if result != nil {
@@ -150,7 +150,7 @@ func (b *builder) builtin(n *ast.Call, inputs []*Value) *Value {
 		return b.value(Collection, n, b.Each(inputs[1]))
 	case name == "builtins.enumerate":
 		return b.value(Collection, n, b.value(Sequence, n, b.value(Scalar, n), b.Each(inputs[1])))
-	case name == "builtins.zip" && !is[*ast.Starred](n.Args[0]):
+	case name == "builtins.zip" && !sema.Is[*ast.Starred](n.Args[0]):
 		row := make([]*Value, count)
 		for i := range row {
 			row[i] = b.Each(inputs[1+i])

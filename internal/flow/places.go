@@ -179,7 +179,7 @@ func (b *builder) assign(target ast.Expr, value *Value) {
 
 // evalOwner evaluates the object that a target is part of, unless += has just done so.
 func (b *builder) evalOwner(target, owner ast.Expr) bool {
-	if is[*ast.AugAssign](b.module.Parent(target)) {
+	if sema.Is[*ast.AugAssign](b.module.Parent(target)) {
 		return false
 	}
 	b.eval(owner)
@@ -187,7 +187,7 @@ func (b *builder) evalOwner(target, owner ast.Expr) bool {
 }
 
 func (b *builder) unpack(targets []ast.Expr, value *Value) {
-	star := slices.IndexFunc(targets, func(e ast.Expr) bool { return is[*ast.Starred](e) })
+	star := slices.IndexFunc(targets, func(e ast.Expr) bool { return sema.Is[*ast.Starred](e) })
 	for i, target := range targets {
 		if star >= 0 && i >= star {
 			b.assign(target, b.Each(value))
@@ -300,7 +300,7 @@ func (b *builder) addTo(e ast.Expr, added *Value) {
 			return
 		}
 		added = b.value(Mapping, nil, index, added)
-		if owners := b.module.Resolve(e); is[*ast.Dict](owners[0].Node) {
+		if owners := b.module.Resolve(e); sema.Is[*ast.Dict](owners[0].Node) {
 			added.Node = owners[0].Node
 		}
 	}

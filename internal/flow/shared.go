@@ -133,7 +133,7 @@ func (p *Program) isGenerated(field place) bool {
 		return false
 	}
 	class := members[0].Scope.Node.(*ast.ClassDef)
-	return is[*pyast.AnnAssign](p.module.Parent(members[0].Bindings[0].Node)) && field.field != strings.ToUpper(field.field) &&
+	return sema.Is[*pyast.AnnAssign](p.module.Parent(members[0].Bindings[0].Node)) && field.field != strings.ToUpper(field.field) &&
 		len(class.DecoratorList)+len(class.Bases) > 0 && members[0].Scope.Find("__init__") == nil
 }
 

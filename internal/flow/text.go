@@ -86,7 +86,7 @@ func (t *texts) decide(v *Value) (*textSet, bool) {
 			return t.unknown, true
 		case v.IsText():
 			return t.textOf(v.Text), true
-		case is[*ast.NameConstant](v.Node) && isNone(v.Node.(ast.Expr)):
+		case sema.Is[*ast.NameConstant](v.Node) && isNone(v.Node.(ast.Expr)):
 			return nil, true
 		}
 		return t.number, true

@@ -3,8 +3,6 @@ package flow
 import (
 	"github.com/go-python/gpython/ast"
 	"github.com/go-python/gpython/py"
-
-	"github.com/astgate/astgate/frontend/pyast"
 )
 
 // Op says how a value is made from its inputs.
@@ -190,9 +188,4 @@ func (p *Program) either(in ...*Value) *Value {
 func isNone(e ast.Expr) bool {
 	constant, ok := e.(*ast.NameConstant)
 	return ok && constant.Value == py.None
-}
-
-func is[N ast.Ast](n pyast.AnyNode) bool {
-	_, ok := n.(N)
-	return ok
 }

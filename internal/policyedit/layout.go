@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2/unstable"
+
+	"github.com/astgate/astgate/internal/bytescan"
 )
 
 // layout knows where the policy's settings stand in a TOML text.
@@ -175,9 +177,4 @@ func (l *layout) lineStart(offset int) (start int, indent string) {
 	return start, line[:len(line)-len(strings.TrimLeft(line, " \t"))]
 }
 
-func (l *layout) lineEnd(offset int) int {
-	if length := strings.IndexAny(l.text[offset:], "\r\n"); length >= 0 {
-		return offset + length
-	}
-	return len(l.text)
-}
+func (l *layout) lineEnd(offset int) int { return bytescan.LineEnd(l.text, offset) }

@@ -57,7 +57,7 @@ func (c constancy) decide(v *flow.Value) (flow.Level, bool) {
 	switch {
 	case v.Op == flow.Constant, v.Op == flow.Scalar, isForeignConstant(v):
 		return constantText, true
-	case v.Op == flow.Unknown && (isNode[*ast.ClassDef](v.Node) || isNode[*ast.FunctionDef](v.Node)):
+	case v.Op == flow.Unknown && (sema.Is[*ast.ClassDef](v.Node) || sema.Is[*ast.FunctionDef](v.Node)):
 		return constantText, true
 	case v.Op == flow.Unknown, c.isSpent(v), c.isInsideQueryFunction(v):
 		return variableText, true

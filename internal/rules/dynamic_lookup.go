@@ -62,7 +62,7 @@ func checkDynamicLookup(p *Pass) {
 // onlyWrites reports whether a look-up is a pop or a setdefault whose result is thrown away.
 func onlyWrites(p *Pass, lookup ast.Expr) bool {
 	call, ok := lookup.(*ast.Call)
-	return ok && isNode[*ast.ExprStmt](p.Parent(call)) &&
+	return ok && sema.Is[*ast.ExprStmt](p.Parent(call)) &&
 		p.Resolve(call.Func).MayBe("*.pop", "*.setdefault") && len(p.Resolve(call.Func)) == 1
 }
 

@@ -169,7 +169,7 @@ func (p *Pass) ancestors(n ast.Ast) iter.Seq2[ast.Ast, ast.Ast] {
 	return func(yield func(parent, child ast.Ast) bool) {
 		for range nearestAncestors {
 			parent := p.Parent(n)
-			if parent == nil || isNode[*ast.FunctionDef](parent) || isNode[*ast.Lambda](parent) || !yield(parent, n) {
+			if parent == nil || sema.Is[*ast.FunctionDef](parent) || sema.Is[*ast.Lambda](parent) || !yield(parent, n) {
 				return
 			}
 			n = parent

@@ -113,7 +113,7 @@ func branchesOnAttribute(p *Pass) bool {
 	}
 	for _, mention := range p.mentionsOf([]string{"Attribute"}, func(v sema.Value) bool { return v.Name == "ast.Attribute" || v.Name == "_ast.Attribute" }) {
 		parent := p.Parent(mention)
-		if !p.isCallee(mention) && !isNode[*ast.Arg](parent) && !isNode[*ast.FunctionDef](parent) {
+		if !p.isCallee(mention) && !sema.Is[*ast.Arg](parent) && !sema.Is[*ast.FunctionDef](parent) {
 			return true
 		}
 	}
@@ -122,7 +122,7 @@ func branchesOnAttribute(p *Pass) bool {
 	}
 	// type(node).__name__ == "Attribute"
 	for text := range sema.All[*ast.Str](p.Module) {
-		if text.S == "Attribute" && (isNode[*ast.Compare](p.Parent(text)) || isNode[*pyast.MatchValue](p.Parent(text))) {
+		if text.S == "Attribute" && (sema.Is[*ast.Compare](p.Parent(text)) || sema.Is[*pyast.MatchValue](p.Parent(text))) {
 			return true
 		}
 	}
@@ -144,9 +144,9 @@ func (p *Pass) isEvaluated(v *flow.Value) bool {
 // returnOf returns the node by which a wrapper must have tested the name: where it hands back what it fetched.
 func (p *Pass) returnOf(lookup *ast.Call) ast.Ast {
 	fetched := p.valueOf(lookup)
-	if assignment, ok := p.Parent(lookup).(*ast.Assign); ok && isNode[*ast.Name](assignment.Targets[0]) {
+	if assignment, ok := p.Parent(lookup).(*ast.Assign); ok && sema.Is[*ast.Name](assignment.Targets[0]) {
 		for _, e := range p.flow().Expressions(p.flow().Body(lookup)) {
-			if isNode[*ast.Return](p.Parent(e)) && p.valueOf(e).Identity() == fetched {
+			if sema.Is[*ast.Return](p.Parent(e)) && p.valueOf(e).Identity() == fetched {
 				return e
 			}
 		}

@@ -60,7 +60,7 @@ func (p *Pass) testsIn(body *sema.Scope) map[*flow.Value][]ast.Ast {
 			tests[value.Identity()] = append(tests[value.Identity()], e)
 		}
 		// A guard may be given the whole node, and test its name inside.
-		if call, ok := p.Parent(e).(*ast.Call); ok && call.Func != e && isNode[*ast.ExprStmt](p.Parent(call)) && p.isGuard(call) {
+		if call, ok := p.Parent(e).(*ast.Call); ok && call.Func != e && sema.Is[*ast.ExprStmt](p.Parent(call)) && p.isGuard(call) {
 			name := p.flow().Attribute(value, "attr").Identity()
 			tests[name] = append(tests[name], e)
 		}
@@ -109,7 +109,7 @@ func (p *Pass) isGuard(call *ast.Call) bool {
 	if hasAnyPrefix(strings.TrimLeft(name, "_"), "check", "validate", "guard", "ensure", "safe_", "sanitize") {
 		return true
 	}
-	return isNode[*ast.ExprStmt](p.Parent(call)) && !isLogging(call) && !flow.Keeps(name) && name != "write" && name != "setattr"
+	return sema.Is[*ast.ExprStmt](p.Parent(call)) && !isLogging(call) && !flow.Keeps(name) && name != "write" && name != "setattr"
 }
 
 // refusers are the functions that raise or assert, themselves or through one more call.
@@ -118,7 +118,7 @@ type refusers map[ast.Ast]bool
 func findRefusers(p *Pass) refusers {
 	direct := refusers{}
 	for statement := range sema.All[ast.Stmt](p.Module) {
-		if isNode[*ast.Raise](statement) || isNode[*ast.Assert](statement) {
+		if sema.Is[*ast.Raise](statement) || sema.Is[*ast.Assert](statement) {
 			direct[p.flow().Body(statement).Node] = true
 		}
 	}

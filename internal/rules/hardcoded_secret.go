@@ -90,7 +90,7 @@ func checkPositionalSecrets(p *Pass, call *ast.Call) {
 	if callees[0].Kind == sema.Class {
 		callees = p.Attribute(call.Func, "__init__")
 	}
-	if len(callees) != 1 || !isNode[*ast.FunctionDef](callees[0].Node) {
+	if len(callees) != 1 || !sema.Is[*ast.FunctionDef](callees[0].Node) {
 		return
 	}
 	def := callees[0].Node.(*ast.FunctionDef)
@@ -101,7 +101,7 @@ func checkPositionalSecrets(p *Pass, call *ast.Call) {
 		}
 	}
 	for i, argument := range call.Args[:min(len(call.Args), len(parameters))] {
-		if isNode[*ast.Starred](argument) {
+		if sema.Is[*ast.Starred](argument) {
 			return
 		}
 		reportSecret(p, argument, string(parameters[i].Arg), argument)
@@ -121,11 +121,11 @@ func literalText(e ast.Expr) string {
 // reportSecret reports a value given to a name, from where the name stands to the value's end.
 func reportSecret(p *Pass, from pyast.AnyNode, name string, value ast.Expr) {
 	const longestName = 64
-	if literalText(value) == "" && !isNode[*ast.BinOp](value) || !mayMeanSecret(name) || len(name) > longestName {
+	if literalText(value) == "" && !sema.Is[*ast.BinOp](value) || !mayMeanSecret(name) || len(name) > longestName {
 		return
 	}
 	words, text := splitWords(name), literalText(value)
-	if sum, ok := value.(*ast.BinOp); ok && isNode[*ast.Str](sum.Right) {
+	if sum, ok := value.(*ast.BinOp); ok && sema.Is[*ast.Str](sum.Right) {
 		if joined := p.Resolve(sum); joined.Only(sema.Text) {
 			text = joined[0].Name
 		}

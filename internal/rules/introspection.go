@@ -117,7 +117,7 @@ func reportFormatFields(p *Pass, node ast.Ast, template ast.Expr) {
 	}
 }
 
-func isJoined(n ast.Ast) bool { return isNode[*ast.BinOp](n) || isNode[*pyast.JoinedStr](n) }
+func isJoined(n ast.Ast) bool { return sema.Is[*ast.BinOp](n) || sema.Is[*pyast.JoinedStr](n) }
 
 // formatAttributes lists the attributes that a str.format template reads, in nested fields too.
 func formatAttributes(template string) []string {

@@ -97,7 +97,7 @@ func (p *Pass) isPlainSelf(e ast.Expr) bool {
 // addPattern notes the attributes that a class pattern takes from the subject of its match.
 func (u *libraryUses) addPattern(pattern *pyast.MatchClass) {
 	outer := u.Parent(pattern)
-	for isNode[*pyast.MatchOr](outer) || isNode[*pyast.MatchAs](outer) || isNode[*pyast.MatchCase](outer) {
+	for sema.Is[*pyast.MatchOr](outer) || sema.Is[*pyast.MatchAs](outer) || sema.Is[*pyast.MatchCase](outer) {
 		outer = u.Parent(outer)
 	}
 	if match, ok := outer.(*pyast.Match); ok {

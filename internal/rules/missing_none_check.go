@@ -79,7 +79,7 @@ func (p *Pass) mayReturnNone(def *ast.FunctionDef) bool {
 	return last.Value == nil || slices.ContainsFunc(p.flow().Result(p.Inner(def)).In, func(v *flow.Value) bool {
 		name := calledName(v.Identity())
 		return v.Identity().Op != flow.Collection && v.Identity().Op != flow.Sequence && name != "all" && name != "fetchall" &&
-			!isNode[*ast.Subscript](last.Value)
+			!sema.Is[*ast.Subscript](last.Value)
 	})
 }
 
@@ -207,7 +207,7 @@ func (s noneSearch) dropCertain(expressions []ast.Expr) {
 		if query := sema.Argument(call, 0, queryKeywords...); name == "execute" && receiver != nil && query != nil {
 			lastQuery[s.valueOf(receiver).Identity()], lastQuery[s.valueOf(call)] = query, query
 		}
-		if isCondition(s.Pass, call) || isNode[*ast.Compare](s.Parent(call)) || isNode[*ast.BoolOp](s.Parent(call)) && !s.fetches[call] {
+		if isCondition(s.Pass, call) || sema.Is[*ast.Compare](s.Parent(call)) || sema.Is[*ast.BoolOp](s.Parent(call)) && !s.fetches[call] {
 			tested[s.File.Text(call)] = name != "fetchone"
 			continue
 		}
@@ -276,8 +276,8 @@ func isOptional(pattern *syntax.Regexp) bool {
 func (s noneSearch) expectsFailure(use ast.Ast) bool {
 	namesIt := func(handler *ast.ExceptHandler) bool {
 		return slices.ContainsFunc(append(slices.Clip(sema.Elements(handler.ExprType)), handler.ExprType), func(e ast.Expr) bool {
-			return s.Resolve(e).MayBe("builtins.AttributeError") && isNode[*ast.Attribute](use) ||
-				s.Resolve(e).MayBe("builtins.TypeError") && isNode[*ast.Subscript](use)
+			return s.Resolve(e).MayBe("builtins.AttributeError") && sema.Is[*ast.Attribute](use) ||
+				s.Resolve(e).MayBe("builtins.TypeError") && sema.Is[*ast.Subscript](use)
 		})
 	}
 	for parent, child := range s.ancestors(use) {

@@ -125,7 +125,7 @@ func (s *modelSinks) pageBody(e ast.Expr) []*flow.Value {
 	}
 	value := s.valueOf(e)
 	switch made := value.Identity(); {
-	case made.Op == flow.Mapping, made.Op == flow.Sequence, made.Op == flow.Collection && !isNode[*ast.GeneratorExp](made.Node),
+	case made.Op == flow.Mapping, made.Op == flow.Sequence, made.Op == flow.Collection && !sema.Is[*ast.GeneratorExp](made.Node),
 		made.Op == flow.Constant, s.ends[made.Call()], s.calls(made, parsers...), strings.HasPrefix(calledName(made), "model_dump"),
 		s.Resolve(e).Only(sema.Container):
 		return nil

@@ -89,7 +89,7 @@ func (t *taint) decide(h hazard, v *flow.Value) (flow.Level, bool) {
 		return clean, isReplyMetadata(v.Key()) || h == asPath && t.isFileName(v)
 	case v.Op == flow.Called:
 		return clean, t.sinks().ends[call] || t.cleans(h, v)
-	case v.Op == flow.Formatted, v.Op == flow.Concatenated && isNode[*ast.BinOp](v.Node) && len(v.In) == 2:
+	case v.Op == flow.Formatted, v.Op == flow.Concatenated && sema.Is[*ast.BinOp](v.Node) && len(v.In) == 2:
 		// Markup escapes what it is filled with, and what is added to it.
 		return clean, h == asHTML && calledName(v.In[0].Identity()) == "Markup"
 	case v.Op == flow.Joined:

@@ -6,7 +6,6 @@ import (
 
 	"github.com/go-python/gpython/ast"
 
-	"github.com/astgate/astgate/frontend/pyast"
 	"github.com/astgate/astgate/internal/sema"
 )
 
@@ -43,7 +42,7 @@ type appliedCalls []sema.Call
 
 // option is [sema.Argument] that also looks into the literal dictionaries passed with **.
 func (p *Pass) option(call *ast.Call, position int, keyword string) ast.Expr {
-	if argument := sema.Argument(call, position, keyword); argument != nil && !isNode[*ast.Starred](argument) {
+	if argument := sema.Argument(call, position, keyword); argument != nil && !sema.Is[*ast.Starred](argument) {
 		return argument
 	}
 	for _, spread := range call.Keywords {
@@ -164,11 +163,6 @@ func (p *Pass) methodCalls(names ...string) []*ast.Call {
 type setting struct {
 	target *ast.Attribute
 	value  ast.Expr
-}
-
-func isNode[N ast.Ast](n pyast.AnyNode) bool {
-	_, ok := n.(N)
-	return ok
 }
 
 // isUnresolved reports whether nothing is known of a value, as with a parameter or a name that is never bound.

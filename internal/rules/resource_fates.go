@@ -145,7 +145,7 @@ func (f *fates) useOf(e ast.Expr) fate {
 	case *ast.DictComp:
 		return fate{handedOn: parent.Value == e}
 	case *ast.GeneratorExp:
-		return fate{handedOn: parent.Elt == e || isNode[*ast.Return](f.Parent(parent))}
+		return fate{handedOn: parent.Elt == e || sema.Is[*ast.Return](f.Parent(parent))}
 	case *ast.Assign:
 		return fate{handedOn: parent.Value == e && slices.ContainsFunc(parent.Targets, f.outlives)}
 	case *pyast.AnnAssign:
@@ -178,7 +178,7 @@ func (f *fates) isUnpackedIntoLocals(tuple *ast.Tuple) bool {
 func (f *fates) outlives(target ast.Expr) bool {
 	name, ok := target.(*ast.Name)
 	if !ok {
-		return isNode[*ast.Attribute](target) || isNode[*ast.Subscript](target)
+		return sema.Is[*ast.Attribute](target) || sema.Is[*ast.Subscript](target)
 	}
 	if f.captured == nil {
 		f.captured = map[*sema.Variable]bool{}
@@ -200,7 +200,7 @@ func (f *fates) useOfMethod(method *ast.Attribute) fate {
 		if call, ok := f.Parent(method).(*ast.Call); ok && call.Func == method {
 			return f.closedBy(call)
 		}
-		return fate{handedOn: !isNode[*ast.ExprStmt](f.Parent(method))}
+		return fate{handedOn: !sema.Is[*ast.ExprStmt](f.Parent(method))}
 	case "detach":
 		return fate{handedOn: true}
 	}

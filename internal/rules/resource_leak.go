@@ -105,14 +105,14 @@ func findResources(p *Pass) []resource {
 	factories := map[ast.Ast]string{}
 	note := func(call *ast.Call, kind string) {
 		body := p.ScopeOf(call).Function()
-		if body == nil || isNode[*ast.WithItem](p.Parent(call)) || len(found) > 0 && found[len(found)-1].call == call {
+		if body == nil || sema.Is[*ast.WithItem](p.Parent(call)) || len(found) > 0 && found[len(found)-1].call == call {
 			return
 		}
-		if def, ok := body.Node.(*ast.FunctionDef); ok && isNode[*ast.Return](p.Parent(call)) && len(def.DecoratorList) == 0 &&
+		if def, ok := body.Node.(*ast.FunctionDef); ok && sema.Is[*ast.Return](p.Parent(call)) && len(def.DecoratorList) == 0 &&
 			def.Body[len(def.Body)-1] == p.Parent(call) {
 			factories[def] = kind
 		}
-		if !isNode[*ast.Return](p.Parent(call)) {
+		if !sema.Is[*ast.Return](p.Parent(call)) {
 			found = append(found, resource{call, kind})
 		}
 	}

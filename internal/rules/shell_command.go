@@ -125,7 +125,7 @@ func findLooseShellOption(p *Pass) looseShellOption {
 	}
 	for _, value := range values {
 		// Text, as in {"shell": "/bin/zsh"}, is some other setting.
-		if value != nil && !p.surely(value, false) && !isNode[*ast.Str](value) {
+		if value != nil && !p.surely(value, false) && !sema.Is[*ast.Str](value) {
 			return looseShellOption{value}
 		}
 	}
@@ -135,7 +135,7 @@ func findLooseShellOption(p *Pass) looseShellOption {
 // brief spells an expression for a message, if it is a name or a constant.
 func (p *Pass) brief(e ast.Expr) string {
 	const longest = 30
-	if text := p.File.Text(e); len(text) <= longest && (sema.Root(e) != nil || isNode[*ast.NameConstant](e) || isNode[*ast.Num](e)) {
+	if text := p.File.Text(e); len(text) <= longest && (sema.Root(e) != nil || sema.Is[*ast.NameConstant](e) || sema.Is[*ast.Num](e)) {
 		return text
 	}
 	return "…"

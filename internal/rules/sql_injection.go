@@ -40,7 +40,7 @@ func checkSQLInjection(p *Pass) {
 	}
 	built := newConstancy(p, queries.resultsOf())
 	for _, call := range queries {
-		if isNode[*ast.Str](call.query) {
+		if sema.Is[*ast.Str](call.query) {
 			continue
 		}
 		query := p.valueOf(call.query)
@@ -62,8 +62,8 @@ func (p *Pass) queryInjectionReports(call sqlCall) bool {
 	for _, argument := range pyast.AppendArguments(nil, call.Args, call.Keywords) {
 		for n := range p.Within(argument, nil) {
 			inner, isCall := n.(*ast.Call)
-			if isNode[*ast.BinOp](n) || isNode[*pyast.JoinedStr](n) ||
-				isCall && isNode[*ast.Str](receiverOf(inner)) && strings.HasPrefix(sema.LastName(inner.Func), "format") {
+			if sema.Is[*ast.BinOp](n) || sema.Is[*pyast.JoinedStr](n) ||
+				isCall && sema.Is[*ast.Str](receiverOf(inner)) && strings.HasPrefix(sema.LastName(inner.Func), "format") {
 				return true
 			}
 		}

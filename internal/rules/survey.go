@@ -138,7 +138,7 @@ const farthestCallers = 32
 func (p *Pass) repeats(n ast.Ast, seen map[*sema.Scope]bool) bool {
 	body := p.flow().Body(n)
 	for around := p.Parent(n); around != nil && around != body.Node; around = p.Parent(around) {
-		if scope := p.Inner(around); isNode[*ast.For](around) || isNode[*ast.While](around) || scope != nil && scope.Kind == sema.ComprehensionScope {
+		if scope := p.Inner(around); sema.Is[*ast.For](around) || sema.Is[*ast.While](around) || scope != nil && scope.Kind == sema.ComprehensionScope {
 			return true
 		}
 	}

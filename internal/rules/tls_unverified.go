@@ -68,7 +68,7 @@ func checkTLSUnverified(p *Pass) {
 	}
 	lastNames := []string{"CERT_NONE", "_create_unverified_context"}
 	for _, e := range p.mentionsOf(lastNames, func(v sema.Value) bool { return v.Kind == sema.External && unverifiedNames.Has(v.Name) }) {
-		if path, _ := p.Resolve(e).In(unverifiedNames); !isNode[*ast.Compare](p.Parent(e)) {
+		if path, _ := p.Resolve(e).In(unverifiedNames); !sema.Is[*ast.Compare](p.Parent(e)) {
 			p.report(e, "TLS verification turned off by %s", path)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/astgate/astgate/frontend/pyast"
+	"github.com/astgate/astgate/internal/bytescan"
 )
 
 // exampleLayers is the policy file for the examples of the rules that need layers.
@@ -52,9 +53,5 @@ func checkUnplacedFile(p *Pass) {
 
 // restOfLine spans from an offset to the end of its line, for a finding on a whole file or definition.
 func (p *Pass) restOfLine(start int32) pyast.Span {
-	rest := p.File.Source[start:]
-	if end := strings.IndexAny(rest, "\r\n"); end >= 0 {
-		rest = rest[:end]
-	}
-	return pyast.Span{Start: start, End: start + int32(len(rest))}
+	return pyast.Span{Start: start, End: int32(bytescan.LineEnd(p.File.Source, int(start)))}
 }

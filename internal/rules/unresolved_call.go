@@ -69,11 +69,11 @@ func (p *Pass) suspectMethod(callee ast.Expr) string {
 // isTakenFromObject tells `run = host.system` from a parameter called system, whose value goes by the same name.
 func (p *Pass) isTakenFromObject(callee ast.Expr, name string) bool {
 	for scope := p.ScopeOf(callee); scope != nil; scope = scope.Parent {
-		if v := scope.Find(name); v != nil && len(v.Bindings) > 0 && !isNode[*ast.Name](v.Bindings[0].Node) {
+		if v := scope.Find(name); v != nil && len(v.Bindings) > 0 && !sema.Is[*ast.Name](v.Bindings[0].Node) {
 			return false
 		}
 	}
-	return !isNode[*ast.Attribute](callee)
+	return !sema.Is[*ast.Attribute](callee)
 }
 
 func firstArgument(call *ast.Call) ast.Expr {
@@ -111,7 +111,7 @@ func (p *Pass) mayBeText(e ast.Expr) bool {
 		case sema.External:
 			return !isNeverText(v.Name)
 		default:
-			return v.Kind == sema.Text || isNode[*ast.Bytes](v.Node)
+			return v.Kind == sema.Text || sema.Is[*ast.Bytes](v.Node)
 		}
 	})
 }

@@ -152,7 +152,7 @@ func (p *Pass) holdsQuotedCall(annotation ast.Expr) bool {
 	// The strings in Literal[…], in a call's arguments and in Annotated's notes are values, and are never evaluated.
 	holdsTypes := func(n ast.Ast) bool {
 		subscript, ok := n.(*ast.Subscript)
-		return !isNode[*ast.Call](n) && (!ok || sema.LastName(subscript.Value) != "Literal")
+		return !sema.Is[*ast.Call](n) && (!ok || sema.LastName(subscript.Value) != "Literal")
 	}
 	for n := range p.Within(annotation, holdsTypes) {
 		if e, ok := n.(ast.Expr); ok && slices.ContainsFunc(p.Resolve(e).Texts(), holdsCall) && !p.isAnnotatedNote(e) {
@@ -169,7 +169,7 @@ func (p *Pass) isAnnotatedNote(e ast.Expr) bool {
 		return false
 	}
 	outer := p.Parent(arguments)
-	if isNode[*ast.Index](outer) {
+	if sema.Is[*ast.Index](outer) {
 		outer = p.Parent(outer)
 	}
 	generic, ok := outer.(*ast.Subscript)

@@ -76,7 +76,7 @@ func reportWeakHash(p *Pass, hash invocation, algorithm string) {
 		return
 	}
 	user := p.Parent(hash.at)
-	if isNode[*ast.Keyword](user) || isNode[*ast.Lambda](user) {
+	if sema.Is[*ast.Keyword](user) || sema.Is[*ast.Lambda](user) {
 		user = p.Parent(user)
 	}
 	if call, ok := user.(*ast.Call); !ok || !p.Resolve(call.Func).MayBe(hmacMakers...) {

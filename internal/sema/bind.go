@@ -50,7 +50,7 @@ func (c *collector) assign(target ast.Expr, parent int32, value *source) {
 
 func (c *collector) noteAssignment(target, value ast.Expr) {
 	targets, values := Elements(target), Elements(value)
-	if len(targets) == 0 || len(targets) != len(values) || is[*ast.Dict](value) {
+	if len(targets) == 0 || len(targets) != len(values) || Is[*ast.Dict](value) {
 		c.Assignments = append(c.Assignments, Assignment{target, value})
 		return
 	}
@@ -163,7 +163,7 @@ func (c *collector) pattern(pattern pyast.Pattern, parent int32, subject *source
 			c.maybe(func() { c.pattern(alternative, id, subject) })
 		}
 	case *pyast.MatchSequence:
-		star := slices.IndexFunc(p.Patterns, func(p pyast.Pattern) bool { return is[*pyast.MatchStar](p) })
+		star := slices.IndexFunc(p.Patterns, func(p pyast.Pattern) bool { return Is[*pyast.MatchStar](p) })
 		for i, element := range p.Patterns {
 			c.pattern(element, id, c.elementOf(subject, i, star, len(p.Patterns)))
 		}

@@ -135,7 +135,7 @@ func (c *collector) result(value ast.Expr, parent int32) {
 	}
 	c.visit(value, parent)
 	if function := c.scope.Function(); function != nil {
-		function.returnsName = function.returnsName || is[*ast.Name](value) || is[*ast.IfExp](value)
+		function.returnsName = function.returnsName || Is[*ast.Name](value) || Is[*ast.IfExp](value)
 		c.join(&function.results, c.newSource(source{kind: fromExpr, expr: value}))
 	}
 }

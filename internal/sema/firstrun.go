@@ -85,7 +85,7 @@ func (g *mentions) onlyDefines(statement ast.Stmt) bool {
 	case *ast.ClassDef:
 		return !slices.ContainsFunc(n.DecoratorList, g.isOwn) && len(n.Keywords) == 0
 	case *ast.Assign:
-		return len(n.Targets) == 1 && is[*ast.Name](n.Targets[0])
+		return len(n.Targets) == 1 && Is[*ast.Name](n.Targets[0])
 	}
 	return false
 }
@@ -96,7 +96,7 @@ func (g *mentions) isOwn(decorator ast.Expr) bool {
 		return true
 	}
 	v := g.Variable(root)
-	return v != nil && slices.ContainsFunc(v.Bindings, func(b *Binding) bool { return !is[*ast.Alias](b.Node) })
+	return v != nil && slices.ContainsFunc(v.Bindings, func(b *Binding) bool { return !Is[*ast.Alias](b.Node) })
 }
 
 // firstRuns returns, for each statement, the first statement during which its functions may run.

@@ -272,7 +272,7 @@ func (m *Module) mayChange(container ast.Ast) bool {
 	case *ast.ListComp, *ast.SetComp, *ast.DictComp, *ast.GeneratorExp:
 		return m.ScopeOf(container) == m.Inner(m.Parent(container))
 	}
-	return !is[*ast.Tuple](container)
+	return !Is[*ast.Tuple](container)
 }
 
 // longestSearched bounds the containers in which one element is looked for; a longer one gives them all.
@@ -287,7 +287,7 @@ func (m *Module) element(v Value, index int) Values {
 	if index < 0 {
 		index += len(elements)
 	}
-	ordered := is[*ast.Tuple](v.Node) || is[*ast.List](v.Node)
+	ordered := Is[*ast.Tuple](v.Node) || Is[*ast.List](v.Node)
 	if !ordered || len(elements) > longestSearched || slices.ContainsFunc(elements, isStarred) {
 		return m.elements(v)
 	}

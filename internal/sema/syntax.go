@@ -12,12 +12,13 @@ import (
 
 // This file answers questions about syntax alone.
 
-func is[N ast.Ast](e pyast.AnyNode) bool {
-	_, ok := e.(N)
+// Is reports whether a node is of the type N.
+func Is[N ast.Ast](n pyast.AnyNode) bool {
+	_, ok := n.(N)
 	return ok
 }
 
-func isStarred(e ast.Expr) bool { return is[*ast.Starred](e) }
+func isStarred(e ast.Expr) bool { return Is[*ast.Starred](e) }
 
 // LastName returns the name or attribute that an expression ends in as written, or "".
 func LastName(e ast.Expr) string {

@@ -82,7 +82,7 @@ func (c *claim) readBody(r *http.Request) (string, error) {
 			return "", errBusy
 		case errors.Is(err, io.EOF):
 			c.bodyEnded = true
-			return unsafe.String(&body[:1][0], len(body)), nil // nothing else holds the bytes
+			return unsafe.String(unsafe.SliceData(body), len(body)), nil // nothing else holds the bytes
 		case err != nil:
 			return "", err
 		}

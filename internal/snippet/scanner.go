@@ -70,7 +70,7 @@ func (s *scanner) scan(text string) shape {
 		case c == '#' || c == '`' && strings.HasPrefix(text[i:], "```"):
 			found.code, found.fence = i, c == '`'
 			return found
-		case isLetter(c) || isDigit(c) || c == '_' || c >= utf8.RuneSelf && wordLength(text[i:]) > 0:
+		case bytescan.IsNameByte(c) || c >= utf8.RuneSelf && wordLength(text[i:]) > 0:
 			i, afterWord = s.scanWord(text, i, afterWord, &found)
 		default:
 			i, afterWord = s.scanSymbol(text, i, &found), false
@@ -104,7 +104,7 @@ func wordLength(text string) int {
 	n := bytescan.NameEnd(text, 0)
 	for n < len(text) {
 		if c := text[n]; c < utf8.RuneSelf {
-			if !isLetter(c) && !isDigit(c) && c != '_' && (c != '.' || !isDigit(text[0])) {
+			if !bytescan.IsNameByte(c) && (c != '.' || !isDigit(text[0])) {
 				break
 			}
 			n++

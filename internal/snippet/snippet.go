@@ -14,6 +14,7 @@ import (
 
 	"github.com/astgate/astgate/frontend"
 	"github.com/astgate/astgate/frontend/pyast"
+	"github.com/astgate/astgate/internal/bytescan"
 	"github.com/astgate/astgate/internal/textpos"
 )
 
@@ -221,9 +222,7 @@ func readReply(text string) (*Snippet, bool) {
 func startsWithProse(text string) bool {
 	const enough = 200
 	start := strings.TrimLeft(text[:min(len(text), enough)], jsonSpace)
-	if end := strings.IndexAny(start, "\r\n"); end >= 0 {
-		start = start[:end]
-	}
+	start = start[:bytescan.LineEnd(start, 0)]
 	found := shapeOf(start)
 	return found.fence || found.gaps > 0 && magicStart(start, false) < 0
 }

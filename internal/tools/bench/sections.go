@@ -12,6 +12,8 @@ import (
 	"path/filepath"
 	"strings"
 	"text/tabwriter"
+
+	"github.com/astgate/astgate/internal/tools/programs"
 )
 
 func (o options) ours(name string, words ...string) *contender {
@@ -93,14 +95,12 @@ func snippets(o options, table *tabwriter.Writer) error {
 	if err != nil {
 		return err
 	}
-	file, err := os.Open(o.snippets)
+	codes, err := programs.Read(o.snippets)
 	if err != nil {
 		return err
 	}
-	defer file.Close()
-	for records := json.NewDecoder(file); records.More(); {
-		var record struct{ Code string }
-		if err := errors.Join(records.Decode(&record), c.add([]byte(record.Code))); err != nil {
+	for _, code := range codes {
+		if err := c.add([]byte(code)); err != nil {
 			return err
 		}
 	}

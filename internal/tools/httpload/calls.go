@@ -1,18 +1,16 @@
 package main
 
 import (
-	"bytes"
 	_ "embed"
-	"encoding/json"
 	"fmt"
 	"net/http"
-	"os"
 	"strings"
 
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/astgate/astgate"
 	"github.com/astgate/astgate/internal/jsontext"
+	"github.com/astgate/astgate/internal/tools/programs"
 )
 
 //go:embed snippets.txtar
@@ -47,18 +45,14 @@ func ownLoads(url string) []*load {
 // programsLoad sends a JSONL file's programs of about 30 lines. Each must get the library's verdict.
 func programsLoad(url, path string) (*load, error) {
 	const fewestLines, mostLines = 28, 32
-	data, err := os.ReadFile(path)
+	codes, err := programs.Read(path)
 	if err != nil {
 		return nil, err
 	}
 	var calls []call
-	for records := json.NewDecoder(bytes.NewReader(data)); records.More(); {
-		var record struct{ Code string }
-		if err := records.Decode(&record); err != nil {
-			return nil, fmt.Errorf("%s: %w", path, err)
-		}
-		if lines := strings.Count(strings.TrimSpace(record.Code), "\n") + 1; fewestLines <= lines && lines <= mostLines {
-			calls = append(calls, checkCall(url, record.Code, astgate.Check(record.Code, astgate.Policy{}).Verdict))
+	for _, code := range codes {
+		if lines := strings.Count(strings.TrimSpace(code), "\n") + 1; fewestLines <= lines && lines <= mostLines {
+			calls = append(calls, checkCall(url, code, astgate.Check(code, astgate.Policy{}).Verdict))
 		}
 	}
 	if len(calls) == 0 {
