@@ -95,14 +95,8 @@ func snippets(o options, table *tabwriter.Writer) error {
 	if err != nil {
 		return err
 	}
-	codes, err := programs.Read(o.snippets)
-	if err != nil {
+	if err := programs.Each(o.snippets, func(code string) error { return c.add([]byte(code)) }); err != nil {
 		return err
-	}
-	for _, code := range codes {
-		if err := c.add([]byte(code)); err != nil {
-			return err
-		}
 	}
 	return o.compare(table, "Model-written snippets: "+c.String(), c.folder, o.runs)
 }

@@ -45,15 +45,15 @@ func ownLoads(url string) []*load {
 // programsLoad sends a JSONL file's programs of about 30 lines. Each must get the library's verdict.
 func programsLoad(url, path string) (*load, error) {
 	const fewestLines, mostLines = 28, 32
-	codes, err := programs.Read(path)
-	if err != nil {
-		return nil, err
-	}
 	var calls []call
-	for _, code := range codes {
+	err := programs.Each(path, func(code string) error {
 		if lines := strings.Count(strings.TrimSpace(code), "\n") + 1; fewestLines <= lines && lines <= mostLines {
 			calls = append(calls, checkCall(url, code, astgate.Check(code, astgate.Policy{}).Verdict))
 		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
 	}
 	if len(calls) == 0 {
 		return nil, fmt.Errorf("%s has no program of %d to %d lines", path, fewestLines, mostLines)

@@ -2,25 +2,27 @@
 package programs
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"os"
 )
 
-// Read returns each record's "code".
-func Read(path string) ([]string, error) {
-	data, err := os.ReadFile(path)
+// Each visits each record's "code". It streams, because on Linux the peak memory that is reported
+// for a child is at least its parent's.
+func Each(path string, visit func(code string) error) error {
+	file, err := os.Open(path)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	var codes []string
-	for records := json.NewDecoder(bytes.NewReader(data)); records.More(); {
+	defer file.Close()
+	for records := json.NewDecoder(file); records.More(); {
 		var record struct{ Code string }
 		if err := records.Decode(&record); err != nil {
-			return nil, fmt.Errorf("%s: %w", path, err)
+			return fmt.Errorf("%s: %w", path, err)
 		}
-		codes = append(codes, record.Code)
+		if err := visit(record.Code); err != nil {
+			return err
+		}
 	}
-	return codes, nil
+	return nil
 }
