@@ -2,11 +2,11 @@ package frontend
 
 import (
 	"slices"
-	"sync"
 
 	"github.com/go-python/gpython/ast"
 
 	"github.com/astgate/astgate/frontend/pyast"
+	"github.com/astgate/astgate/internal/base/reuse"
 	"github.com/astgate/astgate/internal/base/slab"
 )
 
@@ -16,14 +16,7 @@ const (
 	maxPooledSource = 1 << 20
 )
 
-var parsers sync.Pool
-
-func newParser() *parser {
-	if p, ok := parsers.Get().(*parser); ok {
-		return p
-	}
-	return new(parser)
-}
+var parsers reuse.Pool[parser]
 
 func (p *parser) release() {
 	if cap(p.records) <= maxPooledNodes && len(p.source) <= maxPooledSource {

@@ -17,7 +17,7 @@ func unlimited() *Quota { return &Quota{Tokens: math.MaxInt, Nodes: math.MaxInt}
 
 // Parse is the function [Parse] within the quota. Past it, the File holds only the first statements.
 func (q *Quota) Parse(source string) (*pyast.File, error) {
-	p := newParser()
+	p := parsers.Get()
 	p.quota = *q
 	if len(source) > maxSourceBytes {
 		p.parse("")
@@ -41,7 +41,7 @@ func (q *Quota) ParseStrict(source string) (*pyast.File, error) {
 	if err := checkText(source); err != nil {
 		return nil, err
 	}
-	p := newParser()
+	p := parsers.Get()
 	p.quota = *q
 	err := p.parseStrictly(source)
 	if *q = p.left(); err != nil {

@@ -6,10 +6,10 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/go-python/gpython/ast"
 
+	"github.com/astgate/astgate/internal/base/reuse"
 	"github.com/astgate/astgate/internal/catalog"
 	"github.com/astgate/astgate/internal/python/flow"
 	"github.com/astgate/astgate/internal/python/invocation"
@@ -24,10 +24,10 @@ type callIndex struct {
 	byKind [catalog.Kinds][]Match
 }
 
-var callIndexes = sync.Pool{New: func() any { return new(callIndex) }}
+var callIndexes reuse.Pool[callIndex]
 
 func indexCalls(p *Pass) *callIndex {
-	x := callIndexes.Get().(*callIndex)
+	x := callIndexes.Get()
 	add := x.add
 	for i, callees := range p.Callees() {
 		if at := p.Calls[i]; p.mayBeListed(callees) && !p.visitCallees(at, invocation.Forward{Call: at}, callees, nil, deepestForward, add) {

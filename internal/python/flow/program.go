@@ -12,10 +12,10 @@ package flow
 
 import (
 	"slices"
-	"sync"
 
 	"github.com/go-python/gpython/ast"
 
+	"github.com/astgate/astgate/internal/base/reuse"
 	"github.com/astgate/astgate/internal/base/slab"
 	"github.com/astgate/astgate/internal/policy/limit"
 	"github.com/astgate/astgate/internal/python/sema"
@@ -94,14 +94,15 @@ type function struct {
 
 // New prepares to follow the values of a module. It does no work until it is asked.
 func New(module *sema.Module) *Program {
-	p, size := programs.Get().(*Program), module.File.Len()
+	p, size := programs.Get(), module.File.Len()
+	if p.functions == nil {
+		p.functions, p.picks, p.cells, p.entries = map[*sema.Scope]*function{}, map[pick]*Value{}, map[place]*cell{}, map[*ast.Call][]*Value{}
+	}
 	p.module, p.pickBudget = module, basePicks+picksPerNode*size
 	return p
 }
 
-var programs = sync.Pool{New: func() any {
-	return &Program{functions: map[*sema.Scope]*function{}, picks: map[pick]*Value{}, cells: map[place]*cell{}, entries: map[*ast.Call][]*Value{}}
-}}
+var programs reuse.Pool[Program]
 
 // Release hands the graph's memory back for reuse. No value or solver may be used afterwards.
 func (p *Program) Release() {

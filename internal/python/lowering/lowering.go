@@ -3,11 +3,10 @@
 package lowering
 
 import (
-	"sync"
-
 	"github.com/go-python/gpython/ast"
 
 	"github.com/astgate/astgate/frontend/pyast"
+	"github.com/astgate/astgate/internal/base/reuse"
 	"github.com/astgate/astgate/internal/base/slab"
 	"github.com/astgate/astgate/internal/policy/limit"
 	"github.com/astgate/astgate/internal/python/sema"
@@ -35,7 +34,7 @@ type Origin struct {
 	From ast.Ast
 }
 
-var trees = sync.Pool{New: func() any { return new(Tree) }}
+var trees reuse.Pool[Tree]
 
 // Mode says how much of a program its tree shows. All modes have the same violations, in the same order.
 type Mode uint8
@@ -51,7 +50,7 @@ const (
 
 // Module lowers a program.
 func Module(module *sema.Module, mode Mode) *Tree {
-	l := lowerer{Tree: trees.Get().(*Tree), module: module, skeleton: mode == Skeleton, detailed: mode == Detailed}
+	l := lowerer{Tree: trees.Get(), module: module, skeleton: mode == Skeleton, detailed: mode == Detailed}
 	if l.skeleton {
 		l.markPoliced()
 	}

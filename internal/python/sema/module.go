@@ -11,11 +11,11 @@ package sema
 import (
 	"iter"
 	"slices"
-	"sync"
 
 	"github.com/go-python/gpython/ast"
 
 	"github.com/astgate/astgate/frontend/pyast"
+	"github.com/astgate/astgate/internal/base/reuse"
 	"github.com/astgate/astgate/internal/base/slab"
 	"github.com/astgate/astgate/internal/policy/limit"
 )
@@ -110,9 +110,7 @@ type memory struct {
 	indexes      variableIndexes
 }
 
-var modules = sync.Pool{New: func() any {
-	return &Module{words: new(wordFilter), paths: new(pathCache)}
-}}
+var modules reuse.Pool[Module]
 
 // Analyze gathers the scopes and bindings of a file that is no part of a snippet, and so has a budget of its own.
 func Analyze(file *pyast.File) *Module {
@@ -121,7 +119,10 @@ func Analyze(file *pyast.File) *Module {
 
 // AnalyzeWithin gathers the scopes and bindings of one of a snippet's programs.
 func AnalyzeWithin(file *pyast.File, budget *limit.Budget) *Module {
-	m := modules.Get().(*Module)
+	m := modules.Get()
+	if m.words == nil {
+		m.words, m.paths = new(wordFilter), new(pathCache)
+	}
 	m.File, m.Budget = file, budget
 	m.facts = slices.Grow(m.facts, file.Len())[:file.Len()]
 	m.variables = append(m.variables, nil, nil)

@@ -6,12 +6,12 @@ package types
 
 import (
 	"slices"
-	"sync"
 
 	"github.com/go-python/gpython/ast"
 	"github.com/go-python/gpython/py"
 
 	"github.com/astgate/astgate/frontend/pyast"
+	"github.com/astgate/astgate/internal/base/reuse"
 	"github.com/astgate/astgate/internal/policy/limit"
 	"github.com/astgate/astgate/internal/python/library"
 	"github.com/astgate/astgate/internal/python/sema"
@@ -37,11 +37,11 @@ type Types struct {
 
 const unknownAnswer = 1
 
-var pool = sync.Pool{New: func() any { return new(Types) }}
+var pool reuse.Pool[Types]
 
 // New prepares to type a program's expressions.
 func New(module *sema.Module, known *library.Program) *Types {
-	t, size := pool.Get().(*Types), module.File.Len()
+	t, size := pool.Get(), module.File.Len()
 	t.Module, t.Library = module, known
 	t.answers, t.answerOf = append(t.answers, library.Unknown, library.Unknown), slices.Grow(t.answerOf, size)[:size]
 	return t
