@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/astgate/astgate/internal/base/overlay"
+	"github.com/astgate/astgate/internal/base/recall"
 	"github.com/astgate/astgate/internal/policy/layers"
 	"github.com/astgate/astgate/internal/policy/project"
 	"github.com/astgate/astgate/internal/python/contract"
@@ -31,6 +32,8 @@ type Codebase struct {
 	Architecture *layers.Map
 	// Contract is nil unless the policy names one.
 	Contract *contract.Stub
+
+	answers recall.Table
 }
 
 // OpenCodebase prepares a codebase, or says what is wrong with its settings.

@@ -64,18 +64,21 @@ func (p *Pass) MentionsOf(lastNames []string, matches func(sema.Value) bool) []a
 	if len(p.Captures) == 0 && !p.MayMention(lastNames...) {
 		return found
 	}
-	lastNames = slices.DeleteFunc(slices.Clone(lastNames), func(name string) bool { return !p.MayMention(name) })
+	reads, attributes := p.ReadsNamed(lastNames...), p.AttributesNamed(lastNames...)
 	renamed := p.renamings(lastNames)
+	if len(renamed) > 0 {
+		reads, attributes = slices.Values(p.Reads), slices.Values(p.Attributes)
+	}
 	mayName := func(name ast.Identifier) bool {
 		// A private name may be the mangled form of any other.
-		return slices.Contains(lastNames, string(name)) || len(renamed) > 0 && (renamed[name] || strings.HasPrefix(string(name), "__"))
+		return renamed[name] || strings.HasPrefix(string(name), "__") || slices.Contains(lastNames, string(name))
 	}
-	for _, name := range p.Reads {
+	for name := range reads {
 		if mayName(name.Id) {
 			consider(name)
 		}
 	}
-	for _, attribute := range p.Attributes {
+	for attribute := range attributes {
 		if attribute.Ctx == ast.Load && mayName(attribute.Attr) {
 			consider(attribute)
 		}

@@ -36,10 +36,8 @@ func Of(p *analysis.Pass) *Guards {
 	g.addHandlers()
 	g.addVersionTests()
 	g.addProbes()
-	for _, attribute := range p.Attributes {
-		if attribute.Ctx == ast.Store {
-			g.addFor(p.Resolve(attribute.Value), string(attribute.Attr), g.everywhere())
-		}
+	for _, attribute := range p.Stored {
+		g.addFor(p.Resolve(attribute.Value), string(attribute.Attr), g.everywhere())
 	}
 	for key, spans := range g.spans {
 		g.spans[key] = mergeSpans(spans)
@@ -114,7 +112,7 @@ func (g *Guards) addHandlers() {
 			}
 		}
 	}
-	for item := range sema.All[*ast.WithItem](g.Module) {
+	for _, item := range g.WithItems {
 		if call, ok := item.ContextExpr.(*ast.Call); ok {
 			for _, argument := range call.Args {
 				g.addCatching(g.File.Span(g.Parent(item)), argument)
@@ -181,7 +179,7 @@ func (g *Guards) addCatching(span pyast.Span, exceptions ast.Expr) {
 
 // addVersionTests guards code that may be meant for a Python, or a platform, that is not known here.
 func (g *Guards) addVersionTests() {
-	for branch := range sema.All[*ast.If](g.Module) {
+	for _, branch := range g.Ifs {
 		if sema.Is[*ast.NameConstant](branch.Test) && g.Value(branch.Test).Surely(false) {
 			g.add(g.spanOf(branch.Body), AnyName)
 		}

@@ -41,8 +41,8 @@ func OfValues(p *analysis.Pass) *Values {
 			v.SetsAny = true
 		}
 	}
-	for _, attribute := range p.Attributes {
-		v.SetsAny = v.SetsAny || attribute.Attr == "__dict__" || attribute.Attr == "__class__" && attribute.Ctx == ast.Store
+	for attribute := range p.AttributesNamed("__dict__", "__class__") {
+		v.SetsAny = v.SetsAny || attribute.Attr == "__dict__" || attribute.Ctx == ast.Store
 	}
 	for _, node := range p.Restricted {
 		if match, ok := node.(*pyast.Match); ok {

@@ -35,8 +35,11 @@ type Access struct {
 func Of(p *analysis.Pass) *Uses {
 	u := &Uses{Pass: p}
 	for _, attribute := range p.Attributes {
-		if !isPlainSelf(p, attribute.Value) {
-			u.add(Access{attribute, p.Resolve(attribute.Value), string(attribute.Attr)})
+		if isPlainSelf(p, attribute.Value) {
+			continue
+		}
+		if owners, name := p.Resolve(attribute.Value), string(attribute.Attr); len(owners) != 1 || !u.isPlain(&owners[0], name) {
+			u.add(Access{attribute, owners, name})
 		}
 	}
 	for _, lookup := range p.Lookups() {
@@ -70,6 +73,14 @@ func isPlainSelf(p *analysis.Pass, e ast.Expr) bool {
 	}
 	v := p.Variable(name)
 	return v != nil && v.SelfOf() != nil && len(v.Bindings) == 1 && !v.BoundElsewhere()
+}
+
+// isPlain is the quick way to learn that an attribute of one owner is not notable.
+func (u *Uses) isPlain(owner *sema.Value, name string) bool {
+	return !owner.IsNamed() || u.Recall(analysis.HasPlainMember, owner.Name, name, 0, func() bool {
+		found := u.findMember(owner.Name, name)
+		return found.Exists && found.Module == ""
+	})
 }
 
 // addPattern notes the attributes that a class pattern takes from the subject of its match.

@@ -105,7 +105,7 @@ func (c *checker) checkRepeats() {
 			}
 		}
 	}
-	for _, call := range c.Calls {
+	for _, call := range c.KeywordCalls {
 		c.checkKeywords(call.Keywords)
 	}
 	for _, class := range c.Classes {

@@ -1,6 +1,8 @@
 package library
 
 import (
+	"math"
+
 	"github.com/go-python/gpython/ast"
 
 	"github.com/astgate/astgate/internal/policy/limit"
@@ -46,13 +48,16 @@ func (p *Program) Refusal(callee Thing, arguments signature.Arguments) (refusal 
 	return refusal
 }
 
+// WithKeywords is a count for [Program.Takes] that no known function takes.
+const WithKeywords = math.MaxInt32
+
 // Takes is the quick way to learn that what a path leads to takes that many arguments by position, or is not known.
 func (p *Program) Takes(path string, positional int) bool {
 	thing := p.Follow(path)
 	if thing.routine == nil && thing.Module == "" {
 		thing = p.function(thing)
 	}
-	return !thing.IsDescribed() || thing.routine != nil && thing.acceptsByPosition(positional)
+	return !thing.IsDescribed() || thing.routine != nil && positional != WithKeywords && thing.accepts(&signature.Arguments{Positional: positional})
 }
 
 func (p *Program) spendOn(function Thing, arguments *signature.Arguments) bool {

@@ -96,6 +96,16 @@ func (l *Library) HasSitePackages() bool { return l.installed != l.inProject }
 // Import returns what `import name` loads. If it does not exist, missing is the first part of
 // the name that does not: "a.b" for a.b.c.
 func (l *Library) Import(name string) (found Thing, missing string) {
+	if found = l.memo.answer(memoKey{owner: present, name: name}, func() Thing {
+		found, _ := l.load(name)
+		return found
+	}); found.Exists {
+		return found, ""
+	}
+	return l.load(name)
+}
+
+func (l *Library) load(name string) (found Thing, missing string) {
 	top, _, _ := strings.Cut(name, ".")
 	if _, isStandard := stdlib.Module(top); !isStandard {
 		found, missing = l.installed.descend(name)
@@ -150,7 +160,10 @@ func (l *Library) Member(owner Thing, name string) Thing {
 	if sometimes, ok := stdlib.Module(owner.Module); ok && !owner.IsNamespace() {
 		return Thing{Exists: true, guessed: true, Module: l.Member(standardThing(sometimes), name).Module}
 	}
-	return l.newQuery().member(owner, name)
+	if owner.space == nil && owner.options == nil {
+		return Unknown
+	}
+	return l.memo.answer(memoKey{owner: owner, name: name}, func() Thing { return l.newQuery().member(owner, name) })
 }
 
 // Follow returns what an absolute dotted path leads to.

@@ -6,7 +6,8 @@ import (
 	"sync/atomic"
 )
 
-// memoKey asks for an attribute of a thing, for what it gives when called, or for a path.
+// memoKey asks for an attribute of a thing, or for what it gives when called. With no owner it asks for a path, and
+// with [present] for a module.
 type memoKey struct {
 	owner Thing
 	name  string
@@ -32,6 +33,9 @@ func (m *memo) answer(key memoKey, find func() Thing) Thing {
 	hash := maphash.String(memoSeed, key.name) + maphash.Comparable(memoSeed, identity)
 	if key.owner.instance {
 		hash++
+	}
+	if key.owner.Exists {
+		hash += 4
 	}
 	if key.owner.declared {
 		hash += 2

@@ -156,6 +156,9 @@ func (q *query) follow(path string) Thing {
 	if !owner.IsNamespace() {
 		owner = q.follow(parent)
 	}
+	if owner.IsStandard() {
+		return q.Member(owner, name) // which remembers it
+	}
 	return q.member(owner, name)
 }
 

@@ -2,7 +2,6 @@ package library
 
 import (
 	"slices"
-	"sync/atomic"
 
 	"github.com/astgate/astgate/internal/python/signature"
 )
@@ -15,8 +14,6 @@ type routine struct {
 	access    access
 	isHook    bool
 	overloads []overload
-	// counts has a bit for each number of positional arguments that it has been seen to take.
-	counts atomic.Uint32
 	// isOpaque says that a decorator may have made anything of it.
 	isOpaque bool
 	// decorates is what it does when it is used as a decorator, or nil.
@@ -118,22 +115,6 @@ func (t Thing) accepts(arguments *signature.Arguments) bool {
 		}
 	}
 	return false
-}
-
-// acceptsByPosition remembers the counts that a function takes, since most calls have no keywords.
-func (t Thing) acceptsByPosition(count int) bool {
-	const mostCounted = 16
-	bit := uint32(1) << min(count, mostCounted)
-	if t.takesReceiver() {
-		bit <<= mostCounted
-	}
-	if count >= mostCounted || t.routine.counts.Load()&bit == 0 && !t.accepts(&signature.Arguments{Positional: count}) {
-		return false
-	}
-	if t.routine.counts.Load()&bit == 0 {
-		t.routine.counts.Or(bit)
-	}
-	return true
 }
 
 // mixesOverloads reports whether some overloads know all of a call's keywords and others do not. The stub of a compiled function

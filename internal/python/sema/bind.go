@@ -18,14 +18,36 @@ func (c *collector) bind(name ast.Identifier, node ast.Ast, value *source) *Vari
 		return nil
 	}
 	v := c.declare(&c.scope.variables, c.scope, c.scope.mangle(string(name)))
+	binding := c.memory.bindings.New()
 	if value == nil {
-		value = c.newSource(source{kind: fromDeletion, variable: v})
+		value, binding.deletes = c.newSource(source{kind: fromDeletion, variable: v}), true
 	}
 	c.now.clock++
-	binding := c.memory.bindings.New()
-	*binding = Binding{Node: node, source: value, clock: c.now.clock, region: c.region}
+	binding.Node, binding.source, binding.clock, binding.region = node, value, c.now.clock, c.region
 	v.Bindings = c.memory.bindingLists.Append(v.Bindings, binding)
 	return v
+}
+
+// asWritten stands for the source of the commonest bindings, most of which are never resolved: a definition, a
+// parameter with no default or annotation, and `name = value`.
+var asWritten = new(source)
+
+func (m *Module) sourceOf(b *Binding) *source {
+	if b.source != asWritten {
+		return b.source
+	}
+	m.Hold(bytesPerSource)
+	switch n := b.Node.(type) {
+	case *ast.FunctionDef:
+		b.source = m.constant(Value{Kind: Function, Name: string(n.Name), Node: n})
+	case *ast.ClassDef:
+		b.source = m.constant(Value{Kind: Class, Name: string(n.Name), Node: n})
+	case *ast.Arg:
+		b.source = m.opaque(n.Arg)
+	default:
+		b.source = m.newSource(source{kind: fromExpr, expr: m.AssignedTo(b)})
+	}
+	return b.source
 }
 
 // assign walks a target that receives value, or is deleted if value is nil.
@@ -236,7 +258,9 @@ func (c *collector) declareOuter(statement ast.Stmt, names []ast.Identifier) {
 	}
 	global := Is[*ast.Global](statement)
 	for _, name := range names {
-		c.declared = append(c.declared, declaration{c.declare(&c.scope.variables, c.scope, c.scope.mangle(string(name))), global})
+		v := c.declare(&c.scope.variables, c.scope, c.scope.mangle(string(name)))
+		v.isDeclared, c.declared = true, append(c.declared, declaration{v, global})
+		c.hasLateDeclaration = c.hasLateDeclaration || len(v.Bindings) > 0
 	}
 }
 
@@ -255,9 +279,21 @@ func (c *collector) linkDeclarations() {
 			v.outer = c.declare(&c.Global.variables, c.Global, v.Name)
 		}
 		for _, binding := range v.Bindings {
-			c.join(&v.outer.remote, binding.source)
+			c.join(&v.outer.remote, c.sourceOf(binding))
 			v.outer.madeElsewhere = v.outer.madeElsewhere || c.Makes(binding)
 		}
+	}
+	if c.hasLateDeclaration {
+		c.unsettleReads()
+	}
+}
+
+// unsettleReads takes back what the walk made of them, for a program that binds a name and only then declares it global.
+func (c *collector) unsettleReads() {
+	c.unsettled = c.unsettled[:0]
+	for _, name := range c.Reads {
+		id := c.File.ID(name)
+		c.facts[id].variable, c.unsettled = 0, append(c.unsettled, int32(id))
 	}
 }
 

@@ -43,22 +43,35 @@ func (m *Module) isSuspect(callee ast.Expr, rebound *wordFilter) bool {
 		return true
 	}
 	if bare, ok := callee.(*ast.Name); ok {
-		return m.Variable(bare) != nil
+		// A class body, and `from __main__ import`, may find the module's variable of that name.
+		if v := m.Variable(bare); v == nil || v.mayRename() {
+			return v != nil
+		}
 	}
 	return rebound.has(name)
 }
 
 // reboundAttributes gathers the attributes that may stand for a thing of another name: fields, and what a class or
-// the module binds by any means but a plain definition.
+// the module binds under another name than its own.
 func (m *Module) reboundAttributes() (names wordFilter) {
-	rebinds := func(b *Binding) bool {
-		def, isDef := b.Node.(*ast.FunctionDef)
-		return !Is[*ast.ClassDef](b.Node) && (!isDef || len(def.DecoratorList) > 0)
-	}
 	for _, v := range m.variables[noVariable+1:] {
-		if v.remote != nil || (v.Scope.Kind == ClassScope || v.Scope.Kind == ModuleScope) && slices.ContainsFunc(v.Bindings, rebinds) {
+		if v.remote != nil || (v.Scope.Kind == ClassScope || v.Scope.Kind == ModuleScope) && v.mayRename() {
 			names.add(v.Name)
 		}
 	}
 	return names
+}
+
+// mayRename is false for a variable that only plain definitions and imports bind, each under its own name.
+func (v *Variable) mayRename() bool {
+	const mostRead = 4
+	return v.remote != nil || len(v.Bindings) > mostRead || slices.ContainsFunc(v.Bindings, func(b *Binding) bool {
+		switch n := b.Node.(type) {
+		case *ast.FunctionDef:
+			return len(n.DecoratorList) > 0
+		case *ast.Alias:
+			return n.AsName != ""
+		}
+		return !Is[*ast.ClassDef](b.Node)
+	})
 }

@@ -12,7 +12,7 @@ import (
 // This file says what is certain about a name, where the rest of the package says what it may be.
 
 // Deletes reports whether the binding is a del, or the end of an `except … as` block.
-func (b *Binding) Deletes() bool { return b.source.kind == fromDeletion }
+func (b *Binding) Deletes() bool { return b.deletes }
 
 // Order places the binding in the order of evaluation. See [Module.Order].
 func (b *Binding) Order() int32 { return b.clock }
@@ -92,8 +92,9 @@ type Doubt struct {
 // Doubts yields, in order of evaluation, the reads that no binding is certain to come before. Those of builtins are left out.
 func (m *Module) Doubts() iter.Seq[Doubt] {
 	return func(yield func(Doubt) bool) {
-		for i, name := range m.Reads {
-			v, u := m.seenFrom(name, &m.facts[m.readIDs[i]])
+		for _, id := range m.unsettled {
+			name := m.File.Node(int(id)).(*ast.Name)
+			v, u := m.seenFrom(name, &m.facts[id])
 			if v != nil && m.isBoundAt(v, u) {
 				continue
 			}

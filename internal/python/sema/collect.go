@@ -26,6 +26,8 @@ const (
 	wholeModule, noLoop = 0, 0
 	// uncertain is a region that has always ended, for a binding that may not be made.
 	uncertain = 1
+	// unended is the end of a region that the walk is still in.
+	unended = math.MaxInt32
 )
 
 // collector walks a file once, in the order that Python evaluates it.
@@ -36,10 +38,12 @@ type collector struct {
 	region int32
 
 	declared []declaration
+	// hasLateDeclaration says that one of them comes after a binding of its name.
+	hasLateDeclaration bool
 }
 
 func collect(m *Module) {
-	m.regions = append(m.regions, region{end: math.MaxInt32}, region{})
+	m.regions = append(m.regions, region{end: unended}, region{})
 	c := collector{Module: m}
 	m.Global = c.newScope(ModuleScope, m.File.Module)
 	c.scope = m.Global
@@ -71,8 +75,7 @@ func (c *collector) visit(node pyast.AnyNode, parent int32) {
 	case *ast.Str:
 		c.Texts = append(c.Texts, n)
 	case *ast.Name:
-		c.Reads, c.readIDs = append(c.Reads, n), append(c.readIDs, id)
-		c.words.add(string(n.Id))
+		c.name(n, id)
 	case *ast.Subscript:
 		c.Subscripts = append(c.Subscripts, n)
 		c.visit(n.Value, id)
@@ -96,8 +99,10 @@ func (c *collector) visit(node pyast.AnyNode, parent int32) {
 		c.Dicts = append(c.Dicts, n)
 		c.children(n, id)
 	case *ast.Attribute:
-		c.Attributes = append(c.Attributes, n)
-		c.words.add(string(n.Attr))
+		c.Attributes, c.attributeWords = append(c.Attributes, n), append(c.attributeWords, c.words.add(string(n.Attr)))
+		if n.Ctx == ast.Store {
+			c.Stored = append(c.Stored, n)
+		}
 		c.visit(n.Value, id)
 	case *ast.Call:
 		c.call(n, id)
@@ -140,7 +145,10 @@ func (c *collector) statement(node pyast.AnyNode, id int32) {
 	switch n := node.(type) {
 	case *ast.Assign:
 		c.visit(n.Value, id)
-		value := c.newSource(source{kind: fromExpr, expr: n.Value})
+		value := asWritten
+		if len(n.Targets) > 1 || !Is[*ast.Name](n.Targets[0]) {
+			value = c.newSource(source{kind: fromExpr, expr: n.Value})
+		}
 		for _, target := range n.Targets {
 			c.assign(target, id, value)
 			c.noteAssignment(target, n.Value)
@@ -157,6 +165,7 @@ func (c *collector) statement(node pyast.AnyNode, id int32) {
 		c.Restricted = append(c.Restricted, n)
 		c.result(n.Value, id)
 	case *ast.If:
+		c.Ifs = append(c.Ifs, n)
 		c.visit(n.Test, id)
 		c.branch(n.Body, id)
 		c.branch(n.Orelse, id)
@@ -210,12 +219,26 @@ func (c *collector) noteAsync(n ast.Ast) {
 	}
 }
 
+// name settles most reads on the spot, while their scope is at hand: those of a variable that it has just bound.
+func (c *collector) name(n *ast.Name, id int32) {
+	c.Reads, c.readWords = append(c.Reads, n), append(c.readWords, c.words.add(string(n.Id)))
+	if v := c.scope.variables.find(c.scope.mangle(string(n.Id))); v != nil && !v.isDeclared {
+		c.facts[id].variable = v.number
+		if latest := v.Bindings[len(v.Bindings)-1]; c.regions[latest.region].end == unended && !latest.deletes {
+			return
+		}
+	}
+	c.unsettled = append(c.unsettled, id)
+}
+
 // call takes the arguments as Python evaluates them: the keywords last, even those written before a star.
 func (c *collector) call(n *ast.Call, id int32) {
 	c.visit(n.Func, id)
 	visitAll(c, n.Args, id)
 	visitAll(c, n.Keywords, id)
-	c.Calls = append(c.Calls, n)
+	if c.Calls = append(c.Calls, n); len(n.Keywords) > 0 {
+		c.KeywordCalls = append(c.KeywordCalls, n)
+	}
 }
 
 func (c *collector) children(n ast.Ast, id int32) {
@@ -244,7 +267,7 @@ func (c *collector) optional(e ast.Expr, parent int32) {
 func (c *collector) maybe(walk func()) {
 	outer := c.region
 	c.region = int32(len(c.regions))
-	c.regions = append(c.regions, region{start: c.now.clock, outerLoop: c.now.loop})
+	c.regions = append(c.regions, region{start: c.now.clock, end: unended, outerLoop: c.now.loop})
 	walk()
 	c.regions[c.region].end = c.now.clock
 	c.region = outer
@@ -278,6 +301,7 @@ func (c *collector) shortCircuit(first ast.Expr, rest []ast.Expr, parent int32) 
 func (c *collector) with(n *ast.With, id int32) {
 	item := func(item *ast.WithItem) {
 		itemID := c.enter(item, id)
+		c.WithItems = append(c.WithItems, item)
 		c.visit(item.ContextExpr, itemID)
 		if item.OptionalVars != nil {
 			c.assign(item.OptionalVars, itemID, c.newSource(source{kind: fromExpr, expr: item.ContextExpr}))

@@ -58,10 +58,7 @@ func (c *collector) function(n *ast.FunctionDef, id int32) {
 		c.optional(n.Returns, id)
 		scope = c.body(n, n.Args, argumentsID, func() { visitAll(c, n.Body, id) })
 	})
-	if n.Returns != nil {
-		c.join(&scope.results, c.newSource(source{kind: fromAnnotation, expr: n.Returns}))
-	}
-	c.bind(n.Name, n, c.constant(Value{Kind: Function, Name: string(n.Name), Node: n}))
+	c.bind(n.Name, n, asWritten)
 	if len(n.DecoratorList) == 0 {
 		// Only a decorator could run the body before its name is bound.
 		scope.definedAt = c.now
@@ -104,14 +101,21 @@ func (c *collector) parameter(parameter Parameter, first bool) {
 	name := parameter.Arg.Arg
 	def, _ := c.scope.Node.(*ast.FunctionDef)
 	if class := c.scope.Class(); first && def != nil && class != nil && !decoratedWith(def, "staticmethod") {
-		self := Value{Kind: Instance, Name: string(class.Name), Node: class}
-		if def.Name == "__new__" || decoratedWith(def, "classmethod") {
-			self.Kind = Class
+		owner := c.Inner(class)
+		if owner.self == nil {
+			owner.self = c.constant(Value{Kind: Instance, Name: string(class.Name), Node: class})
 		}
-		c.bind(name, parameter.Arg, c.constant(self)).selfOf = c.Inner(class)
+		self := owner.self
+		if def.Name == "__new__" || decoratedWith(def, "classmethod") {
+			self = c.constant(Value{Kind: Class, Name: string(class.Name), Node: class})
+		}
+		c.bind(name, parameter.Arg, self).selfOf = owner
 		return
 	}
-	value := c.opaque(name)
+	value := asWritten
+	if parameter.Default != nil || parameter.Annotation != nil {
+		value = c.opaque(name)
+	}
 	if parameter.Default != nil {
 		value = c.either(value, c.newSource(source{kind: fromExpr, expr: parameter.Default}))
 	}
@@ -136,7 +140,7 @@ func (c *collector) result(value ast.Expr, parent int32) {
 	c.visit(value, parent)
 	if function := c.scope.Function(); function != nil {
 		function.returnsName = function.returnsName || Is[*ast.Name](value) || Is[*ast.IfExp](value)
-		c.join(&function.results, c.newSource(source{kind: fromExpr, expr: value}))
+		function.given = c.memory.expressions.Append(function.given, value)
 	}
 }
 
@@ -150,7 +154,7 @@ func (c *collector) class(n *ast.ClassDef, id int32) {
 		scope.class = n
 		c.inside(scope, func() { visitAll(c, n.Body, id) })
 	})
-	c.bind(n.Name, n, c.constant(Value{Kind: Class, Name: string(n.Name), Node: n}))
+	c.bind(n.Name, n, asWritten)
 }
 
 func (c *collector) typeAlias(n *pyast.TypeAlias, id int32) {

@@ -161,10 +161,20 @@ func (m *Module) super(call *ast.Call) Values {
 
 // resultsOf returns what calling one of the program's functions may give.
 func (m *Module) resultsOf(function ast.Ast) Values {
-	if results := m.Inner(function).results; results != nil {
-		return m.read(results)
+	scope := m.Inner(function)
+	if scope.results == nil {
+		m.Hold(2 * bytesPerSource * len(scope.given))
+		for _, value := range scope.given {
+			m.join(&scope.results, m.newSource(source{kind: fromExpr, expr: value}))
+		}
+		if def, ok := function.(*ast.FunctionDef); ok && def.Returns != nil {
+			m.join(&scope.results, m.newSource(source{kind: fromAnnotation, expr: def.Returns}))
+		}
 	}
-	return m.unknown("")
+	if scope.results == nil {
+		return m.unknown("")
+	}
+	return m.read(scope.results)
 }
 
 // StartsAtModule reports whether a path starts with the name of a standard module.

@@ -48,16 +48,23 @@ type Module struct {
 	Assignments []Assignment
 	// Imports holds Import and ImportFrom statements.
 	Imports []ast.Stmt
-	Tries   []*ast.Try
-	Texts   []*ast.Str
+	// Stored holds those of Attributes that are set, and KeywordCalls those of Calls that have a keyword or a **.
+	Stored       []*ast.Attribute
+	KeywordCalls []*ast.Call
+	Tries        []*ast.Try
+	Ifs          []*ast.If
+	WithItems    []*ast.WithItem
+	Texts        []*ast.Str
 	// Restricted holds what the compiler has rules for: break, continue, return, yield, await,
 	// async for and with, match, global, nonlocal and starred expressions.
 	Restricted []ast.Ast
 
-	// readIDs holds the node ID of each of Reads.
-	readIDs []int32
-	facts   []fact // by node ID
-	scopes  []*Scope
+	// readWords and attributeWords hold the sketch of each of Reads and Attributes.
+	readWords, attributeWords []uint32
+	// unsettled holds the IDs of the reads that the walk did not find to be bound in their own scope.
+	unsettled []int32
+	facts     []fact // by node ID
+	scopes    []*Scope
 	// variables holds each by its number. The first two are nil: see [fact.variable].
 	variables []*Variable
 	regions   []region
@@ -105,6 +112,7 @@ type memory struct {
 	values       slab.Slab[Value]
 	bindingLists slab.Slab[*Binding]
 	readers      slab.Slab[*source]
+	expressions  slab.Slab[ast.Expr]
 	children     []ast.Ast
 	stores       []attributeStore
 	indexes      variableIndexes
@@ -137,7 +145,8 @@ const bytesPerNode = 44
 
 func (m *memory) bytes() int {
 	const indexEntry = 2 // a variable's entry in its scope's index is about its own size again
-	return m.scopes.Bytes() + indexEntry*m.variables.Bytes() + m.bindings.Bytes() + m.sources.Bytes() + m.values.Bytes() + m.bindingLists.Bytes()
+	return m.scopes.Bytes() + indexEntry*m.variables.Bytes() + m.bindings.Bytes() + m.sources.Bytes() + m.values.Bytes() + m.bindingLists.Bytes() +
+		m.expressions.Bytes()
 }
 
 // Hold draws on the budget for memory that lives as long as the module, and reports whether there was that much.
@@ -160,6 +169,7 @@ func (m *Module) Release() {
 	m.memory.values.Reset()
 	m.memory.bindingLists.Reset()
 	m.memory.readers.Reset()
+	m.memory.expressions.Reset()
 	clear(m.words[:])
 	m.memory.indexes.reset()
 	m.memory.stores = m.memory.stores[:0]
@@ -167,7 +177,8 @@ func (m *Module) Release() {
 		Calls: m.Calls[:0], Attributes: m.Attributes[:0], Functions: m.Functions[:0], Classes: m.Classes[:0],
 		Subscripts: m.Subscripts[:0], Dicts: m.Dicts[:0], ClassPatterns: m.ClassPatterns[:0], Reads: m.Reads[:0],
 		Assignments: m.Assignments[:0], Captures: m.Captures[:0], Loops: m.Loops[:0],
-		Tries: m.Tries[:0], Texts: m.Texts[:0], Restricted: m.Restricted[:0], readIDs: m.readIDs[:0],
+		Tries: m.Tries[:0], Texts: m.Texts[:0], Restricted: m.Restricted[:0], unsettled: m.unsettled[:0],
+		Stored: m.Stored[:0], Ifs: m.Ifs[:0], WithItems: m.WithItems[:0], KeywordCalls: m.KeywordCalls[:0], readWords: m.readWords[:0], attributeWords: m.attributeWords[:0],
 		Imports: m.Imports[:0], facts: m.facts[:0], scopes: m.scopes[:0], regions: m.regions[:0], variables: m.variables[:0],
 		statementEnds: m.statementEnds[:0], paths: m.paths, words: m.words,
 		resolvedCallees: m.resolvedCallees[:0],

@@ -93,7 +93,7 @@ const mostReaching = 32
 func (m *Module) reaching(v *Variable, u use) (Values, *Binding) {
 	bindings := v.Bindings
 	if len(bindings) == 1 && v.remote == nil && bindings[0].clock <= u.clock && u.clock <= m.regions[bindings[0].region].end {
-		return m.read(bindings[0].source), bindings[0] // the usual case: a parameter or an import
+		return m.read(m.sourceOf(bindings[0])), bindings[0] // the usual case: a parameter or an import
 	}
 	reaching, certain := m.reachingBindings(bindings, u)
 	values := m.read(v.remote)
@@ -104,7 +104,7 @@ func (m *Module) reaching(v *Variable, u use) (Values, *Binding) {
 		return m.union(values, m.everValues(v)), certain
 	}
 	for _, binding := range reaching {
-		values = m.union(values, m.read(binding.source))
+		values = m.union(values, m.read(m.sourceOf(binding)))
 	}
 	return values, certain
 }
@@ -152,11 +152,11 @@ func (m *Module) horizon(u use, certain *Binding) int32 {
 // everValues returns whatever a variable's own scope ever binds it to.
 func (m *Module) everValues(v *Variable) Values {
 	if len(v.Bindings) == 1 {
-		return m.read(v.Bindings[0].source)
+		return m.read(m.sourceOf(v.Bindings[0]))
 	}
 	if v.everything == nil {
 		for _, binding := range v.Bindings {
-			m.join(&v.everything, binding.source)
+			m.join(&v.everything, m.sourceOf(binding))
 		}
 	}
 	return m.read(v.everything)

@@ -35,9 +35,12 @@ type Scope struct {
 	// deferred says that the body runs at some time after definedAt, not in place.
 	deferred  bool
 	definedAt moment
-	// results is what a function returns, or yields to a with statement.
+	// given is what a function returns, or yields to a with statement. results joins those, once they are asked for.
+	given   []ast.Expr
 	results *source
-	// returnsName says that one of them may be a bare name.
+	// self is the instance that a class's methods are given.
+	self *source
+	// returnsName says that one of the given may be a bare name.
 	returnsName bool
 	// members holds, for a class and then for its instances, the attributes that have been asked for.
 	members *[2]variableSet
@@ -132,7 +135,9 @@ type Variable struct {
 	number int32
 	// madeElsewhere says that a remote binding may be its first, which an augmented assignment cannot be.
 	madeElsewhere bool
-	inline        [1]*Binding
+	// isDeclared says that a global or nonlocal statement has named it.
+	isDeclared bool
+	inline     [1]*Binding
 }
 
 // BoundElsewhere reports whether another scope binds the variable, through global or nonlocal.
@@ -151,8 +156,10 @@ type Binding struct {
 	// Node is a Name, Arg, Alias, FunctionDef, ClassDef, ExceptHandler, TypeParam or pattern.
 	Node ast.Ast
 
-	source *source
-	clock  int32
+	// source may be [asWritten]; see [Module.sourceOf].
+	source  *source
+	deletes bool
+	clock   int32
 	// region is the code within which the binding, once passed, is certain to have been made.
 	region int32
 }

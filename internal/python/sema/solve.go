@@ -53,6 +53,9 @@ const (
 	stepsPerBase   = 8
 )
 
+// bytesPerSource includes a value.
+const bytesPerSource = 168
+
 // longestFree is the longest name or text whose uses draw no more than any other's.
 const longestFree = 1 << 10
 

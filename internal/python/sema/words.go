@@ -1,6 +1,8 @@
 package sema
 
 import (
+	"iter"
+	"slices"
 	"strings"
 
 	"github.com/go-python/gpython/ast"
@@ -21,13 +23,16 @@ func sketch(word string) uint32 {
 	return (uint32(len(word)) | uint32(word[0])<<8 | uint32(word[len(word)/2])<<16 | uint32(word[len(word)-1])<<24) * 0x9E3779B1
 }
 
-func (f *wordFilter) add(word string) {
-	bit := sketch(word) >> (32 - wordFilterLog)
+// add returns the word's sketch.
+func (f *wordFilter) add(word string) uint32 {
+	hash := sketch(word)
+	bit := hash >> (32 - wordFilterLog)
 	f[bit/64] |= 1 << (bit % 64)
 	if isSpawn(word) {
 		bit = sketch("spawn") >> (32 - wordFilterLog)
 		f[bit/64] |= 1 << (bit % 64)
 	}
+	return hash
 }
 
 // isSpawn matches a family of names that may have any ending.
@@ -56,6 +61,35 @@ func (m *Module) MayMention(words ...string) bool {
 		}
 	}
 	return FiltersOff
+}
+
+// ReadsNamed yields, in order of evaluation, those of [Module.Reads] that are spelt as one of the names.
+func (m *Module) ReadsNamed(names ...string) iter.Seq[*ast.Name] {
+	return func(yield func(*ast.Name) bool) { eachNamed(m, m.Reads, m.readWords, names, yield) }
+}
+
+// AttributesNamed is [Module.ReadsNamed] for [Module.Attributes].
+func (m *Module) AttributesNamed(names ...string) iter.Seq[*ast.Attribute] {
+	return func(yield func(*ast.Attribute) bool) { eachNamed(m, m.Attributes, m.attributeWords, names, yield) }
+}
+
+// eachNamed goes by the sketches, and so leaves nearly every node unread.
+func eachNamed[N ast.Expr](m *Module, nodes []N, sketches []uint32, names []string, yield func(N) bool) {
+	wanted := make([]uint32, 0, 16)
+	var bits uint64
+	for _, name := range names {
+		if m.words.has(name) {
+			wanted, bits = append(wanted, sketch(name)), bits|nameBit(sketch(name))
+		}
+	}
+	if bits == 0 {
+		return
+	}
+	for i, hash := range sketches {
+		if bits&nameBit(hash) != 0 && slices.Contains(wanted, hash) && slices.Contains(names, LastName(nodes[i])) && !yield(nodes[i]) {
+			return
+		}
+	}
 }
 
 // noteOtherWords adds the words that are neither read nor taken as attributes: the parts of a module's name, and a pattern's attributes.

@@ -207,7 +207,7 @@ func (t *Types) ofAttribute(n *ast.Attribute) library.Thing {
 		}
 		return t.Library.Member(t.Library.Self(class, isClass), name)
 	}
-	return t.Library.Member(t.Of(n.Value), name)
+	return t.Library.Member(t.Kept(n.Value), name)
 }
 
 // baseMeantBy returns the class that a super() stands for, where no other can come between.

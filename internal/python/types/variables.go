@@ -97,15 +97,19 @@ func (t *Types) defined(definition ast.Ast) library.Thing {
 
 // assigned returns nothing for None, so that it adds nothing to what else a variable is given.
 func (t *Types) assigned(value ast.Expr) library.Thing {
-	switch n := value.(type) {
-	case *ast.NameConstant:
-		if n.Value == py.None {
-			return library.Thing{}
-		}
-	case *ast.Name, *ast.Attribute, *ast.IfExp, *ast.Subscript:
-		return t.once(value, func() library.Thing { return t.Of(value) })
+	if constant, ok := value.(*ast.NameConstant); ok && constant.Value == py.None {
+		return library.Thing{}
 	}
-	return t.Of(value)
+	return t.Kept(value)
+}
+
+// Kept is [Types.Of] for an expression that will be asked about again.
+func (t *Types) Kept(e ast.Expr) library.Thing {
+	switch e.(type) {
+	case *ast.Name, *ast.Attribute, *ast.IfExp, *ast.Subscript:
+		return t.once(e, func() library.Thing { return t.Of(e) })
+	}
+	return t.Of(e)
 }
 
 // entered returns what `with … as` binds.
@@ -121,11 +125,7 @@ func (t *Types) entered(item *ast.WithItem) library.Thing {
 func (t *Types) Stores(name ast.Identifier) []*ast.Attribute {
 	if !t.hasStores {
 		t.hasStores = true
-		for _, attribute := range t.Attributes {
-			if attribute.Ctx == ast.Store {
-				t.stores = append(t.stores, attribute)
-			}
-		}
+		t.stores = append(t.stores, t.Stored...)
 		slices.SortStableFunc(t.stores, func(a, b *ast.Attribute) int { return compareNames(a.Attr, b.Attr) })
 	}
 	first := sort.Search(len(t.stores), func(i int) bool { return compareNames(t.stores[i].Attr, name) >= 0 })

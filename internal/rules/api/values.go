@@ -23,7 +23,7 @@ func (c unknownAttributes) checkValues() {
 		if attribute.Ctx != ast.Load || attribute.Attr[0] == '_' || c.isImportedOrSelf(attribute.Value) {
 			continue
 		}
-		owner, name := types.Of(attribute.Value), string(attribute.Attr)
+		owner, name := types.Kept(attribute.Value), string(attribute.Attr)
 		isJudged := owner.IsInstance() || owner.IsOwn() && owner.IsNamespace()
 		if !isJudged || types.MayBeStored(owner, attribute.Attr) || types.Library.Member(owner, name).IsKnown() {
 			continue

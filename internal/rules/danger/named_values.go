@@ -36,7 +36,7 @@ func eachNamedValue(p *analysis.Pass, visit func(namedValue)) {
 			give(key, analysis.LiteralText(key), dict.Values[i])
 		}
 	}
-	for _, call := range p.Calls {
+	for _, call := range p.KeywordCalls {
 		for _, keyword := range call.Keywords {
 			give(keyword, string(keyword.Arg), keyword.Value)
 		}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/go-python/gpython/ast"
 
+	"github.com/astgate/astgate/frontend/pyast"
 	"github.com/astgate/astgate/internal/analysis"
 	"github.com/astgate/astgate/internal/analysis/guards"
 	"github.com/astgate/astgate/internal/catalog"
@@ -48,27 +49,56 @@ func checkCallArguments(p *analysis.Pass) {
 	checkForwardedCalls(p)
 }
 
-// plainlyFits spares looking further into the commonest calls: by position, of a builtin, an import or the program's own function.
+// plainlyFits spares looking further into the commonest calls: of the program's own function or class, and
+// by position of a builtin or an import.
 func plainlyFits(p *analysis.Pass, at *ast.Call, callees sema.Values) bool {
-	if len(callees) != 1 || len(at.Keywords) > 0 || slices.ContainsFunc(at.Args, func(e ast.Expr) bool { return sema.Is[*ast.Starred](e) }) {
+	if len(callees) != 1 || slices.ContainsFunc(at.Args, func(e ast.Expr) bool { return sema.Is[*ast.Starred](e) }) {
 		return false
 	}
-	if callee := &callees[0]; callee.IsNamed() {
-		return callee.Unimported && !types.IsSurelyNamed(*callee) || p.Types().Library.Takes(callee.Name, len(at.Args))
+	switch callee := &callees[0]; {
+	case callee.IsNamed() && callee.Unimported && !types.IsSurelyNamed(*callee):
+		return true
+	case callee.IsNamed():
+		count := len(at.Args)
+		if len(at.Keywords) > 0 {
+			count = library.WithKeywords
+		}
+		return p.Recall(analysis.TakesByPosition, callee.Name, "", count, func() bool { return p.Types().Library.Takes(callee.Name, count) })
+	case callee.Kind == sema.Class:
+		initialiser := p.Inner(callee.Node).Find("__init__")
+		return initialiser != nil && len(initialiser.Bindings) == 1 && fitsDefinition(p, initialiser.Bindings[0].Node, at, 1)
+	case callee.Kind != sema.Function:
+		return false
+	case p.Inner(callee.Node).Class() == nil:
+		return fitsDefinition(p, callee.Node, at, 0)
 	}
-	def, ok := callees[0].Node.(*ast.FunctionDef)
-	if !ok || len(def.DecoratorList) > 0 || slices.Contains(def.Args.KwDefaults, nil) {
+	return p.Resolve(analysis.ReceiverOf(at)).Only(sema.Instance) && fitsDefinition(p, callees[0].Node, at, 1)
+}
+
+// fitsDefinition reports whether a plain def takes a call, after a count of arguments that Python fills in. It knows
+// only keywords that name parameters in their order, as most do.
+func fitsDefinition(p *analysis.Pass, definition ast.Ast, at *ast.Call, filled int) bool {
+	const mostParameters = 32
+	def, ok := definition.(*ast.FunctionDef)
+	if !ok || len(def.DecoratorList) > 0 || len(def.Args.Args)+len(def.Args.Kwonlyargs) > mostParameters {
 		return false
 	}
-	given := len(at.Args)
-	if p.Inner(def).Class() != nil {
-		method, ok := at.Func.(*ast.Attribute)
-		if !ok || !p.Resolve(method.Value).Only(sema.Instance) {
+	given, keywords := filled+len(at.Args), at.Keywords
+	if given > len(def.Args.Args) && def.Args.Vararg == nil {
+		return false
+	}
+	for parameter := range sema.Parameters(def.Args) {
+		switch {
+		case parameter.Stars > 0:
+		case given > 0 && !parameter.KeywordOnly:
+			given--
+		case len(keywords) > 0 && keywords[0].Arg == parameter.Arg.Arg && !p.File.Has(parameter.Arg, pyast.PositionalOnly):
+			keywords = keywords[1:]
+		case parameter.Default == nil:
 			return false
 		}
-		given++
 	}
-	return given >= len(def.Args.Args)-len(def.Args.Defaults) && (given <= len(def.Args.Args) || def.Args.Vararg != nil)
+	return len(keywords) == 0
 }
 
 // checkForwardedCalls trusts only the standard library to hand arguments on as the catalog says.

@@ -88,8 +88,8 @@ func findSurroundings(p *analysis.Pass) *surroundings {
 			}
 		}
 	}
-	for _, attribute := range p.Attributes {
-		if attribute.Ctx == ast.Store && p.Resolve(attribute.Value).MayBe("builtins", "__main__") {
+	for _, attribute := range p.Stored {
+		if p.Resolve(attribute.Value).MayBe("builtins", "__main__") {
 			s.names[string(attribute.Attr)] = true
 		}
 	}

@@ -39,9 +39,7 @@ token = secrets.token_hex(16)
 }
 
 // oftenPreloaded names the modules with power that a host is likely to have put in the snippet's globals.
-func oftenPreloaded(name string) bool {
-	return name == "os" || name == "sys" || name == "subprocess" || name == "shutil" || name == "socket"
-}
+var oftenPreloaded = []string{"os", "sys", "subprocess", "shutil", "socket"}
 
 type indirectImports struct{ *uses.Uses }
 
@@ -67,11 +65,18 @@ func checkIndirectImport(p *analysis.Pass) {
 			stars = append(stars, use.Module)
 		}
 	}
-	for _, name := range p.Reads {
-		if len(stars) > 0 && c.checkStarred(name, stars) {
-			continue
+	modules := oftenPreloaded
+	if len(parents) > 0 {
+		modules = slices.Concat(parents, modules)
+	}
+	if len(stars) == 0 {
+		for name := range p.ReadsNamed(modules...) {
+			c.checkName(name, parents)
 		}
-		if oftenPreloaded(string(name.Id)) || slices.Contains(parents, string(name.Id)) {
+		return
+	}
+	for _, name := range p.Reads {
+		if !c.checkStarred(name, stars) && slices.Contains(modules, string(name.Id)) {
 			c.checkName(name, parents)
 		}
 	}
@@ -185,7 +190,7 @@ func (c indirectImports) checkName(name *ast.Name, parents []string) {
 			c.checkOpenUse(name, id, "comes along with the import of an allowed submodule")
 			return
 		case filepath.Base(c.Path) == "__init__.py" && c.HasImport("."+id): // the package's own submodule
-		case value.Unimported && oftenPreloaded(id) && !c.takesForeignAttribute(name):
+		case value.Unimported && slices.Contains(oftenPreloaded, id) && !c.takesForeignAttribute(name):
 			c.checkOpenUse(name, id, "is used with no import")
 			return
 		}

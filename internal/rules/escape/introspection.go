@@ -33,29 +33,24 @@ def plugins():
 	Check: checkIntrospection,
 }
 
-func isIntrospective(name string) bool {
-	switch name {
-	case "__subclasses__", "__globals__", "__builtins__", "__code__", "__closure__",
-		"f_globals", "f_builtins", "f_locals", "f_back", "gi_frame", "cr_frame", "ag_frame", "tb_frame", "__loader__", "__spec__",
-		"gi_code", "cr_code", "ag_code", "__forward_code__":
-		return true
-	}
-	return false
+var introspective = []string{
+	"__subclasses__", "__globals__", "__builtins__", "__code__", "__closure__",
+	"f_globals", "f_builtins", "f_locals", "f_back", "gi_frame", "cr_frame", "ag_frame", "tb_frame", "__loader__", "__spec__",
+	"gi_code", "cr_code", "ag_code", "__forward_code__",
 }
 
+func isIntrospective(name string) bool { return slices.Contains(introspective, name) }
+
 func checkIntrospection(p *analysis.Pass) {
-	for _, attribute := range p.Attributes {
-		if isIntrospective(string(attribute.Attr)) {
-			reportIntrospection(p, attribute, string(attribute.Attr))
-		} else if attribute.Attr == "format" || attribute.Attr == "format_map" {
-			reportFormatFields(p, attribute, attribute.Value)
-		}
+	for attribute := range p.AttributesNamed("format", "format_map") {
+		reportFormatFields(p, attribute, attribute.Value)
 	}
-	if p.MayMention("__loader__", "__spec__") {
-		for _, name := range p.Reads {
-			if (name.Id == "__loader__" || name.Id == "__spec__") && p.Variable(name) == nil {
-				reportIntrospection(p, name, string(name.Id)) // the program's own, as an attribute of its module
-			}
+	for attribute := range p.AttributesNamed(introspective...) {
+		reportIntrospection(p, attribute, string(attribute.Attr))
+	}
+	for name := range p.ReadsNamed("__loader__", "__spec__") {
+		if p.Variable(name) == nil {
+			reportIntrospection(p, name, string(name.Id)) // the program's own, as an attribute of its module
 		}
 	}
 	for _, lookup := range p.Lookups() {

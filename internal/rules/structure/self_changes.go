@@ -20,9 +20,11 @@ type selfChanges struct {
 
 func findSelfChanges(p *analysis.Pass) *selfChanges {
 	s := &selfChanges{Pass: p, firstChange: map[ast.Ast]int32{}, lastReturn: map[ast.Ast]int32{}}
-	for statement := range sema.All[*ast.Return](p.Module) {
-		if method := s.returningMethod(statement.Value); method != nil {
-			s.lastReturn[method] = max(s.lastReturn[method], p.File.Span(statement).End)
+	for _, node := range p.Restricted {
+		if statement, ok := node.(*ast.Return); ok {
+			if method := s.returningMethod(statement.Value); method != nil {
+				s.lastReturn[method] = max(s.lastReturn[method], p.File.Span(statement).End)
+			}
 		}
 	}
 	for _, attribute := range p.Attributes {

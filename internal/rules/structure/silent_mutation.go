@@ -54,12 +54,10 @@ var (
 func checkSilentMutation(p *analysis.Pass) {
 	layer := p.Codebase.Architecture.Of(p.Path)
 	isPure := layer != nil && layer.Pure
-	for _, def := range p.Functions {
-		if !isPure && docstring(def) == "" || !p.Inner(def).ReturnsAName() {
-			continue
-		}
-		class := p.Inner(def).Class()
-		if class == nil || slices.Contains(returnsSelfByProtocol, string(def.Name)) {
+	for _, scope := range p.Scopes() {
+		class := scope.Class()
+		def, isDef := scope.Node.(*ast.FunctionDef)
+		if !scope.ReturnsAName() || !isDef || class == nil || slices.Contains(returnsSelfByProtocol, string(def.Name)) {
 			continue
 		}
 		var reason string
