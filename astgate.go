@@ -77,7 +77,9 @@ type Checker struct {
 	core     validator.Policy
 	strict   bool
 	effects  bool
-	maxSize  int
+	// isCoreOnly says that the tree alone decides: there is no other rule, no further forbidden function and no effect to list.
+	isCoreOnly bool
+	maxSize    int
 	// project lists the folders whose files an edit may name.
 	project []string
 	// provided lists the names that the policy gives to the code, or forbids it to call.

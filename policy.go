@@ -113,7 +113,9 @@ func New(policy Policy) (*Checker, error) {
 			ModelSources: slices.Clone(policy.ModelSources), Codebase: codebase, FoundEnvironment: foundEnvironment,
 			Profile: policy.Profile, Deny: policy.Deny, Globals: slices.Clone(policy.Globals), SQLDialect: policy.SQLDialect,
 		},
-		core:     validator.Policy{MaxLoopDepth: policy.MaxLoopDepth},
+		core: validator.Policy{MaxLoopDepth: policy.MaxLoopDepth},
+		isCoreOnly: !policy.Effects && len(policy.ExtendForbiddenCalls) == 0 &&
+			!slices.ContainsFunc(selected, func(rule *analysis.Rule) bool { return rule.Group != "core" }),
 		strict:   policy.Strict,
 		effects:  policy.Effects,
 		project:  slices.Clone(policy.Project),

@@ -31,6 +31,8 @@ type reading struct {
 	err   *Error
 }
 
+var noSnippet = &snippet.Snippet{}
+
 type lowered struct {
 	*lowering.Tree
 	program *snippet.Program
@@ -39,7 +41,7 @@ type lowered struct {
 func (c *Checker) read(source Source, mode lowering.Mode) *reading {
 	r := &reading{checker: c, source: source, mode: mode}
 	if r.err = c.refuse(&source); r.err != nil {
-		r.snippet = &snippet.Snippet{}
+		r.snippet = noSnippet
 		return r
 	}
 	r.budget = limit.NewBudget(len(source.Text), c.maxSize)
@@ -79,10 +81,8 @@ func (c *Checker) refuse(source *Source) *Error {
 
 // analyse resolves and lowers a program, for as long as use runs.
 func (r *reading) analyse(program *snippet.Program, use func(*analysis.Pass, *lowering.Tree)) {
-	pass := &analysis.Pass{
-		Module: sema.AnalyzeWithin(program.File, r.budget), Settings: &r.checker.settings, Path: r.pathOf(program),
-		Delivery: analysis.Delivery{Fragment: program.Fragment, Interactive: program.Interactive, Installs: r.installs},
-	}
+	pass := analysis.NewPass(r.moduleOf(program), &r.checker.settings)
+	pass.Path, pass.Fragment, pass.Interactive, pass.Installs = r.pathOf(program), program.Fragment, program.Interactive, r.installs
 	if r.siblings != nil {
 		if r.siblings.introduce(pass); program == r.snippet.Joined {
 			pass.Exports = r.siblings.exportForbidden
@@ -102,6 +102,17 @@ func (r *reading) analyse(program *snippet.Program, use func(*analysis.Pass, *lo
 	} else {
 		r.trees = append(r.trees, lowered{tree, program})
 	}
+}
+
+// moduleOf spares resolving a lone program's names if only the core policies judge it, and they have no use for those.
+func (r *reading) moduleOf(program *snippet.Program) *sema.Module {
+	isAlone := r.siblings == nil && r.snippet.Joined == nil && r.snippet.Shell == nil
+	if r.checker.isCoreOnly && r.mode == lowering.Skeleton && isAlone && !r.source.Effects && !r.source.Survey {
+		if module := sema.Skim(program.File, r.budget); module != nil {
+			return module
+		}
+	}
+	return sema.AnalyzeWithin(program.File, r.budget)
 }
 
 // pathOf says where a program stands. A name from the text is not trusted to lead out of the working directory.
@@ -140,7 +151,7 @@ func (r *reading) releaseSyntax() {
 	if r.snippet.Shell != nil {
 		frontend.Release(r.snippet.Shell.File)
 	}
-	r.snippet, r.siblings = &snippet.Snippet{}, nil
+	r.snippet, r.siblings = noSnippet, nil
 }
 
 // onFault, when deferred, makes a panic on one snippet that snippet's error.

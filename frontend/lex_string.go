@@ -83,12 +83,27 @@ func (l *lexer) scanString(pos int, style stringStyle) {
 		l.openFString(pos)
 		return
 	}
-	pos = l.textEnd(pos, style, false)
+	if !style.has(styleTriple) || !l.passPlainLines(&pos, quotes) {
+		pos = l.textEnd(pos, style, false)
+	}
 	if !strings.HasPrefix(l.source[pos:], quotes) {
 		l.refuseUnterminated(l.start, style, pos)
 		return
 	}
 	l.token, l.pos = tokString, pos+len(quotes)
+}
+
+// passPlainLines is the quick way through most docstrings: those with no backslash and no carriage return.
+func (l *lexer) passPlainLines(pos *int, quotes string) bool {
+	text, _, isClosed := strings.Cut(l.source[*pos:], quotes)
+	if !isClosed || strings.IndexByte(text, '\\') >= 0 || strings.IndexByte(text, '\r') >= 0 {
+		return false
+	}
+	if lines := strings.Count(text, "\n"); lines > 0 {
+		l.line, l.lineStart = l.line+lines, *pos+strings.LastIndexByte(text, '\n')+1
+	}
+	*pos, l.verbatim = *pos+len(text), true
+	return true
 }
 
 // textEnd passes a string's text, and notes whether it is verbatim. It stops at the closing quotes,

@@ -6,6 +6,7 @@ import (
 	"github.com/go-python/gpython/ast"
 
 	"github.com/astgate/astgate/frontend/pyast"
+	"github.com/astgate/astgate/internal/base/reuse"
 	"github.com/astgate/astgate/internal/policy/limit"
 	"github.com/astgate/astgate/internal/python/flow"
 	"github.com/astgate/astgate/internal/python/sema"
@@ -52,6 +53,15 @@ type Pass struct {
 	analyses []any
 	// firstAnalyses spares growing analyses.
 	firstAnalyses [12]any
+}
+
+var passes reuse.Pool[Pass]
+
+// NewPass prepares the rules' run over a module.
+func NewPass(module *sema.Module, settings *Settings) *Pass {
+	p := passes.Get()
+	p.Module, p.Settings = module, settings
+	return p
 }
 
 // Run applies every selected rule that has a check of its own, for as long as the budget has room for findings.
@@ -134,7 +144,7 @@ type Place struct {
 	Cell, Line, Column int
 }
 
-// Release hands back the memory of the pass and of its module. Nothing got from it but findings may be used afterwards.
+// Release hands back the memory of the pass and of its module. Nothing got from it but copies of findings may be used afterwards.
 func (p *Pass) Release() {
 	if p.calls != nil {
 		p.calls.release()
@@ -145,6 +155,10 @@ func (p *Pass) Release() {
 	if p.flow != nil {
 		p.flow.Release()
 	}
-	p.calls, p.types, p.flow, p.analyses = nil, nil, nil, nil
 	p.Module.Release()
+	const mostKept = 256
+	if clear(p.Findings); cap(p.Findings) <= mostKept {
+		*p = Pass{Findings: p.Findings[:0]}
+		passes.Put(p)
+	}
 }

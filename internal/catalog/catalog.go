@@ -74,12 +74,15 @@ func find(asked string) *Entry {
 	// What a call returns, or a name stands for, replaces it in every longer path.
 	if owner, called := strings.CutSuffix(asked, "()"); called {
 		made := Lookup(owner)
-		entry.Path = made.Path + "()"
 		if fact := made.Facts.First(Returns, ""); fact != nil {
 			entry.Path = fact.Text
+		} else if made.Path != owner {
+			entry.Path = made.Path + "()"
 		}
 	} else if dot := strings.LastIndexByte(asked, '.'); dot > 0 {
-		entry.Path = Lookup(asked[:dot]).Path + asked[dot:]
+		if owner := Lookup(asked[:dot]).Path; owner != asked[:dot] {
+			entry.Path = owner + asked[dot:]
+		}
 	}
 	entry.matchOwnLibrary()
 	if fact := entry.Facts.First(Same, ""); fact != nil {
@@ -131,8 +134,10 @@ func importedAs(name string) (module string, ok bool) {
 }
 
 func topLevel(path string) string {
-	if end := strings.IndexAny(path, ".("); end >= 0 {
-		return path[:end]
+	for i := range len(path) {
+		if path[i] == '.' || path[i] == '(' {
+			return path[:i]
+		}
 	}
 	return path
 }

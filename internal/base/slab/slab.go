@@ -13,28 +13,25 @@ const (
 // Slab allocates zeroed values of one type. Its zero value is ready for use.
 type Slab[T any] struct {
 	blocks [][]T
-	// used counts the blocks begun, and free is the rest of the last of them.
-	used int
-	free []T
+	// used counts the blocks begun. current is the last of them, and taken counts what it has handed out.
+	used    int
+	current []T
+	taken   int
 }
 
 // New returns a zeroed value.
 func (s *Slab[T]) New() *T {
-	if len(s.free) == 0 {
+	if s.taken == len(s.current) {
 		s.nextBlock()
 	}
-	value := &s.free[0]
-	s.free = s.free[1:]
-	return value
+	s.taken++
+	return &s.current[s.taken-1]
 }
 
 // One is Copy for a single value.
 func (s *Slab[T]) One(value T) []T {
-	if len(s.free) == 0 {
-		s.nextBlock()
-	}
-	result := s.free[:1:1]
-	result[0], s.free = value, s.free[1:]
+	result := s.Make(1)
+	result[0] = value
 	return result
 }
 
@@ -43,18 +40,21 @@ func (s *Slab[T]) Make(length int) []T {
 	if length > firstBlock {
 		return make([]T, length)
 	}
-	if len(s.free) < length {
+	if len(s.current)-s.taken < length {
 		s.nextBlock()
 	}
-	result := s.free[:length:length]
-	s.free = s.free[length:]
-	return result
+	s.taken += length
+	return s.current[s.taken-length : s.taken : s.taken]
 }
 
 // Copy returns a copy of values that has no spare capacity.
 func (s *Slab[T]) Copy(values ...T) []T {
 	result := s.Make(len(values))
-	copy(result, values)
+	if len(values) == 1 {
+		result[0] = values[0] // the usual case, for which copy is a slow way round
+	} else {
+		copy(result, values)
+	}
 	return result
 }
 
@@ -70,13 +70,13 @@ func (s *Slab[T]) nextBlock() {
 	if s.used == len(s.blocks) {
 		s.blocks = append(s.blocks, make([]T, min(firstBlock<<min(s.used, 16), largestBlock)))
 	}
-	s.free = s.blocks[s.used]
+	s.current, s.taken = s.blocks[s.used], 0
 	s.used++
 }
 
 // Bytes is the size of what has been handed out, lists longer than a first block aside.
 func (s *Slab[T]) Bytes() int {
-	count := -len(s.free)
+	count := s.taken - len(s.current)
 	for _, block := range s.blocks[:s.used] {
 		count += len(block)
 	}
@@ -89,11 +89,12 @@ func (s *Slab[T]) Reset() {
 	if len(s.blocks) > keptBlocks {
 		*s = Slab[T]{}
 	}
-	for i, block := range s.blocks[:s.used] {
-		if i == s.used-1 {
-			block = block[:len(block)-len(s.free)]
-		}
+	if s.used == 0 {
+		return
+	}
+	for _, block := range s.blocks[:s.used-1] {
 		clear(block)
 	}
-	s.used, s.free = 0, nil
+	clear(s.current[:s.taken])
+	s.used, s.current, s.taken = 0, nil, 0
 }

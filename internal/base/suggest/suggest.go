@@ -76,7 +76,12 @@ func cost(a, b string) int {
 
 // distance counts insertions, deletions, replacements and swaps of neighbours.
 func distance(a, b string) int {
-	older, previous, current := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
+	const usualWord = 31
+	rows, width := make([]int, 3*(usualWord+1)), len(b)+1
+	if len(b) > usualWord {
+		rows = make([]int, 3*width)
+	}
+	older, previous, current := rows[:width], rows[width:2*width], rows[2*width:3*width]
 	for j := range previous {
 		previous[j] = j
 	}

@@ -14,7 +14,8 @@ const (
 	// mostBytesWaiting and mostWaiting bound the output that waits behind a slow snippet.
 	mostBytesWaiting = 4 << 20
 	mostWaiting      = 1024
-	largestReused    = 1 << 20
+	// A few buffers up to largestReused are kept for later output, and many up to usualOutput.
+	largestReused, usualOutput = 1 << 20, 2 << 10
 )
 
 // Job is what to do with each snippet. T carries what Emit needs besides the bytes.
@@ -135,6 +136,8 @@ func (r *run[T]) admit(t *task) {
 	r.costAtWork += t.cost
 	if last := len(r.spare) - 1; last >= 0 {
 		t.buffer, r.spare = r.spare[last], r.spare[:last]
+	} else {
+		t.buffer = make([]byte, 0, usualOutput/2)
 	}
 }
 
@@ -167,7 +170,7 @@ func (r *run[T]) emitReady() {
 		r.err = r.job.Emit(next.output, next.note)
 		r.emitted++
 		r.bytesWaiting -= cap(next.output)
-		if cap(next.output) <= largestReused && len(r.spare) < 2*min(r.job.Workers, mostWorkers) {
+		if size := cap(next.output); size <= usualOutput && len(r.spare) < mostWaiting || size <= largestReused && len(r.spare) < 2*min(r.job.Workers, mostWorkers) {
 			r.spare = append(r.spare, next.output[:0])
 		}
 		flush = flush || next.live

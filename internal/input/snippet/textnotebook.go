@@ -6,6 +6,7 @@ import (
 
 	"github.com/astgate/astgate/frontend"
 	"github.com/astgate/astgate/frontend/pyast"
+	"github.com/astgate/astgate/internal/base/bytescan"
 )
 
 // This file reads the notebooks that are saved as Python files. Run as a notebook, their comments and strings are
@@ -16,9 +17,22 @@ const databricksHeader, databricksMagic = "# Databricks notebook source", "# MAG
 // mayBeNotebook is a quick test that every notebook saved as a program passes.
 func mayBeNotebook(file *pyast.File) bool {
 	return strings.Contains(file.Source, "get_ipython()") || importsMarimo(file) || strings.HasPrefix(file.Source, databricksHeader) ||
-		hasCommentedMagic(file.Source) && slices.ContainsFunc([]string{"# %%", "#%%", "# +", "# jupyter:", "cell>"}, func(mark string) bool {
-			return strings.Contains(file.Source, mark)
-		})
+		hasCommentedMagic(file.Source) && mayHaveCellMarks(file.Source)
+}
+
+// mayHaveCellMarks is [hasCellMarks] without splitting the text, or telling strings from code.
+func mayHaveCellMarks(source string) bool {
+	for end := 0; ; {
+		distance := strings.IndexByte(source[end:], '#')
+		if distance < 0 {
+			return false
+		}
+		start := end + distance
+		end = bytescan.LineEnd(source, start)
+		if comment := strings.TrimSpace(source[start:end]); comment == "# jupyter:" || isCellMark(comment) {
+			return true
+		}
+	}
 }
 
 func hasCommentedMagic(source string) bool {

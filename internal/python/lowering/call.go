@@ -19,6 +19,10 @@ func (l *lowerer) lowerCall(call *ast.Call) {
 		return
 	}
 	l.lowerReceiver(call.Func)
+	if l.skeleton && !l.hasPolicedCalls {
+		l.lowerArguments(call)
+		return
+	}
 	hasReceiver := len(l.parts) > outer
 	for _, module := range l.module.Imported(call) {
 		l.leaf(validator.Import, module, call)

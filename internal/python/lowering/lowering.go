@@ -24,8 +24,8 @@ type Tree struct {
 	// parts holds the nodes that have no parent yet, and pending the syntax yet to be lowered.
 	parts   []*validator.Node
 	pending []ast.Ast
-	// policed marks, by ID, the syntax that holds something for a skeleton.
-	policed []bool
+	// policed holds, in order, the offsets of what a skeleton keeps.
+	policed []int32
 }
 
 // Origin ties a node to the syntax that it stands for.
@@ -52,7 +52,7 @@ const (
 func Module(module *sema.Module, mode Mode) *Tree {
 	l := lowerer{Tree: trees.Get(), module: module, skeleton: mode == Skeleton, detailed: mode == Detailed}
 	if l.skeleton {
-		l.markPoliced()
+		l.findPoliced()
 	}
 	l.lowerParts(module.File.Module)
 	l.Root = l.close(0, validator.Block, "", module.File.Module)
@@ -85,6 +85,7 @@ type lowerer struct {
 	*Tree
 	module             *sema.Module
 	skeleton, detailed bool
+	hasPolicedCalls    bool
 	// queries counts the db_query calls around the point reached.
 	queries int
 	// full is set once the budget has no room for more of the tree.
@@ -145,7 +146,7 @@ func (l *lowerer) closeBuilt(first int, kind validator.Type, op string, from ast
 }
 
 func (l *lowerer) lower(node ast.Ast) {
-	if l.full || l.skeleton && l.queries == 0 && !l.policed[l.module.File.ID(node)] {
+	if l.full || l.skeleton && l.queries == 0 && !l.mayHoldPoliced(node) {
 		return
 	}
 	first := len(l.parts)

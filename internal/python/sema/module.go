@@ -127,16 +127,21 @@ func Analyze(file *pyast.File) *Module {
 
 // AnalyzeWithin gathers the scopes and bindings of one of a snippet's programs.
 func AnalyzeWithin(file *pyast.File, budget *limit.Budget) *Module {
-	m := modules.Get()
-	if m.words == nil {
-		m.words, m.paths = new(wordFilter), new(pathCache)
-	}
-	m.File, m.Budget = file, budget
+	m := newModule(file, budget)
 	m.facts = slices.Grow(m.facts, file.Len())[:file.Len()]
 	m.variables = append(m.variables, nil, nil)
 	m.spend(stepsPerModule + stepsPerNode*file.Len())
 	collect(m)
 	m.Hold(bytesPerNode*file.Len() + m.memory.bytes())
+	return m
+}
+
+func newModule(file *pyast.File, budget *limit.Budget) *Module {
+	m := modules.Get()
+	if m.words == nil {
+		m.words, m.paths = new(wordFilter), new(pathCache)
+	}
+	m.File, m.Budget = file, budget
 	return m
 }
 
@@ -159,7 +164,7 @@ func (m *Module) Hold(bytes int) bool {
 func (m *Module) Release() {
 	const largestKept = 1 << 18
 	m.Hold(-m.held)
-	if len(m.facts) > largestKept {
+	if m.File.Len() > largestKept {
 		return
 	}
 	m.memory.scopes.Reset()

@@ -114,7 +114,11 @@ func (m *Module) noteOtherWords() {
 			addParts(attribute)
 		}
 	}
-	m.looksUp = m.MayMention(fetcherWords...) || m.MayMention(namespaceWords...)
+	m.looksUp = m.mayLookUp()
+}
+
+func (m *Module) mayLookUp() bool {
+	return m.MayMention(fetcherWords...) || m.MayMention(namespaceWords...)
 }
 
 // Every way to a [Lookup] has one of these words: the functions that fetch by name, and the names of name spaces.
