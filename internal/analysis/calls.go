@@ -14,7 +14,6 @@ import (
 	"github.com/astgate/astgate/internal/python/flow"
 	"github.com/astgate/astgate/internal/python/invocation"
 	"github.com/astgate/astgate/internal/python/sema"
-	"github.com/astgate/astgate/internal/python/stdlib"
 )
 
 // callIndex holds the calls of which the catalog says something, in order of evaluation.
@@ -230,49 +229,6 @@ func isOfClass(function *sema.Value) bool {
 }
 
 func startsInCapital(name string) bool { return name != "" && 'A' <= name[0] && name[0] <= 'Z' }
-
-// FactsOf returns what the catalog says of a value. A method of an object whose type is not known is guessed at
-// by its name and by what the program imports.
-func (p *Pass) FactsOf(v *sema.Value) catalog.Facts {
-	entry := invocation.Entry(v)
-	facts := entry.Facts
-	switch {
-	case v.Kind == sema.Unknown && v.Name != "":
-	case v.Kind == sema.External && !entry.Typed && isUntypedMethod(v, entry.Path):
-		for _, fact := range catalog.Method(v.LastName()).Facts {
-			if !slices.Contains(facts, fact) {
-				facts = append(slices.Clip(facts), fact)
-			}
-		}
-	default:
-		return facts
-	}
-	return catalog.Guesses(facts, v.LastName(), p.libraries())
-}
-
-// isUntypedMethod tells a method of some result, or of an object from elsewhere, from a function of a module.
-func isUntypedMethod(v *sema.Value, path string) bool {
-	if invocation.IsMethodPath(path) {
-		return true
-	}
-	dots, top := strings.Count(path, "."), sema.TopLevel(path)
-	return (dots > 1 || dots == 1 && v.Unimported) && catalog.LibraryOf(top) == nil && !stdlib.IsModule(top)
-}
-
-type importedLibraries []*catalog.Library
-
-// libraries lists the catalog's files for what the program imports.
-func (p *Pass) libraries() importedLibraries {
-	if p.imported == nil {
-		p.imported = make(importedLibraries, 0, 4)
-		for _, name := range p.ImportedPackages() {
-			if library := catalog.LibraryOf(name); library != nil && !slices.Contains(p.imported, library) {
-				p.imported = append(p.imported, library)
-			}
-		}
-	}
-	return p.imported
-}
 
 // ResultMatch finds a fact that holds of the call that gives a value, directly or by forwarding.
 func (p *Pass) ResultMatch(v *flow.Value, kind catalog.Kind, detail string) (Match, bool) {

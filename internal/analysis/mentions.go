@@ -31,7 +31,8 @@ func (p *Pass) Mentions(kind catalog.Kind, detail string) (found []Mention) {
 }
 
 func findMentions(p *Pass) (found mentions) {
-	lastNames := slices.Concat(catalog.Anywhere().Named(), catalog.LibraryOf("builtins").Named())
+	const usualNames = 64
+	lastNames := append(append(make([]string, 0, usualNames), catalog.Anywhere().Named()...), catalog.LibraryOf("builtins").Named()...)
 	for _, library := range p.libraries() {
 		lastNames = append(lastNames, library.Named()...)
 	}
@@ -67,18 +68,18 @@ func (p *Pass) MentionsOf(lastNames []string, matches func(sema.Value) bool) []a
 	reads, attributes := p.ReadsNamed(lastNames...), p.AttributesNamed(lastNames...)
 	renamed := p.renamings(lastNames)
 	if len(renamed) > 0 {
-		reads, attributes = slices.Values(p.Reads), slices.Values(p.Attributes)
+		reads, attributes = p.Reads, p.Attributes
 	}
 	mayName := func(name ast.Identifier) bool {
 		// A private name may be the mangled form of any other.
 		return renamed[name] || strings.HasPrefix(string(name), "__") || slices.Contains(lastNames, string(name))
 	}
-	for name := range reads {
+	for _, name := range reads {
 		if mayName(name.Id) {
 			consider(name)
 		}
 	}
-	for attribute := range attributes {
+	for _, attribute := range attributes {
 		if attribute.Ctx == ast.Load && mayName(attribute.Attr) {
 			consider(attribute)
 		}

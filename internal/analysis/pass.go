@@ -44,8 +44,9 @@ type Pass struct {
 
 	rule *Rule
 	// latest is the finding that its rule may still amend.
-	latest   Finding
-	imported importedLibraries
+	latest      Finding
+	imported    importedLibraries
+	recentFacts [64]knownFacts
 	// These are nil until they are asked for.
 	calls    *callIndex
 	types    *types.Types

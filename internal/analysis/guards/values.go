@@ -41,7 +41,7 @@ func OfValues(p *analysis.Pass) *Values {
 			v.SetsAny = true
 		}
 	}
-	for attribute := range p.AttributesNamed("__dict__", "__class__") {
+	for _, attribute := range p.AttributesNamed("__dict__", "__class__") {
 		v.SetsAny = v.SetsAny || attribute.Attr == "__dict__" || attribute.Ctx == ast.Store
 	}
 	for _, node := range p.Restricted {

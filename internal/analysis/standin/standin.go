@@ -58,6 +58,11 @@ func hasMark(text string) bool {
 	if text[0] == '<' || strings.HasPrefix(text, "sk-") {
 		return true
 	}
+	if strings.IndexByte(text, ' ') >= 0 {
+		// A phrase is a stand-in only if its first word is "your".
+		start := strings.TrimLeftFunc(text, func(r rune) bool { return !unicode.IsLetter(r) })
+		return start != "" && start[0]|0x20 == 'y'
+	}
 	const lowerCase = 0x20202020
 	var window uint32
 	for i := range len(text) {

@@ -88,22 +88,8 @@ func (c *checker) preambleEnd() int32 {
 
 // checkRepeats finds a parameter or a keyword argument that is given twice.
 func (c *checker) checkRepeats() {
-	for _, scope := range c.Scopes() {
-		var arguments *ast.Arguments
-		switch n := scope.Node.(type) {
-		case *ast.FunctionDef:
-			arguments = n.Args
-		case *ast.Lambda:
-			arguments = n.Args
-		}
-		if arguments == nil || scope.Kind != sema.FunctionScope {
-			continue
-		}
-		for parameter := range sema.Parameters(arguments) {
-			if name := string(parameter.Arg.Arg); scope.Own(name)[0].Node != parameter.Arg {
-				c.fault(parameter.Arg, "parameter "+name+" is repeated", "Give each parameter its own name.")
-			}
-		}
+	for _, parameter := range c.RepeatedParameters {
+		c.fault(parameter, "parameter "+string(parameter.Arg)+" is repeated", "Give each parameter its own name.")
 	}
 	for _, call := range c.KeywordCalls {
 		c.checkKeywords(call.Keywords)

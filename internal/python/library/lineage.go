@@ -17,7 +17,10 @@ const constructor = "()"
 func (q *query) lineage(t Thing) []Thing {
 	const longest, usual = 256, 4
 	t.source, t.instance = nil, false
-	var order []Thing
+	if c, ok := t.space.(*class); ok && len(c.bases) == 0 && q.step() {
+		return []Thing{t}
+	}
+	order := make([]Thing, 0, 2)
 	for stack := append(make([]Thing, 0, usual), t); len(stack) > 0; {
 		next := stack[len(stack)-1]
 		stack = stack[:len(stack)-1]

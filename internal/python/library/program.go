@@ -7,6 +7,7 @@ import (
 
 	"github.com/go-python/gpython/ast"
 
+	"github.com/astgate/astgate/internal/base/reuse"
 	"github.com/astgate/astgate/internal/policy/limit"
 	"github.com/astgate/astgate/internal/python/sema"
 	"github.com/astgate/astgate/internal/python/signature"
@@ -36,7 +37,21 @@ type Surroundings struct {
 
 // For returns the library as a program sees it.
 func (l *Library) For(code *sema.Module, around Surroundings) *Program {
-	return &Program{library: l, code: code, around: around}
+	p := programs.Get()
+	p.library, p.code, p.around = l, code, around
+	return p
+}
+
+var programs reuse.Pool[Program]
+
+// Release hands the memory back for reuse.
+func (p *Program) Release() {
+	const mostKept = 448 // clearing a map costs what it once held
+	if len(p.answers) <= mostKept && !p.readChanges {
+		clear(p.answers)
+		*p = Program{answers: p.answers}
+		programs.Put(p)
+	}
 }
 
 func (p *Program) own() *reader {

@@ -32,10 +32,10 @@ func (r *reader) readTricks() {
 			r.open = r.open || r.Resolve(decorator).MayBe("enum.global_enum")
 		}
 	}
-	for attribute := range r.AttributesNamed("modules", "meta_path") {
+	for _, attribute := range r.AttributesNamed("modules", "meta_path") {
 		r.readImportTrick(attribute)
 	}
-	for name := range r.ReadsNamed("modules", "meta_path", "__path__", "__name__") {
+	for _, name := range r.ReadsNamed("modules", "meta_path", "__path__", "__name__") {
 		switch name.Id {
 		case "modules", "meta_path":
 			r.readImportTrick(name)

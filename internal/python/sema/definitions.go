@@ -122,7 +122,9 @@ func (c *collector) parameter(parameter Parameter, first bool) {
 	if parameter.Annotation != nil && parameter.Stars == 0 {
 		value = c.either(value, c.newSource(source{kind: fromAnnotation, expr: parameter.Annotation}))
 	}
-	c.bind(name, parameter.Arg, value)
+	if v := c.bind(name, parameter.Arg, value); len(v.Bindings) > 1 {
+		c.RepeatedParameters = append(c.RepeatedParameters, parameter.Arg)
+	}
 }
 
 // decoratedWith goes by spelling, since it is asked before names can be resolved.

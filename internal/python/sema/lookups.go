@@ -42,8 +42,12 @@ func (m *Module) Lookups() []Lookup {
 	if m.lookups == nil && m.looksUp {
 		m.lookups = []Lookup{}
 		for i, callees := range m.Callees() {
-			if callees.Has(External) || slices.ContainsFunc(callees, func(v Value) bool { return v.Name == "__getattribute__" }) {
-				m.noteLookup(m.Calls[i])
+			for _, callee := range callees {
+				if lookup, ok := m.lookupCall(callee, m.Calls[i]); ok {
+					lookup.Node = m.Calls[i]
+					m.lookups = append(m.lookups, lookup)
+					break
+				}
 			}
 		}
 		// A subscript needs a name space, which is named or else got from what a call fetches.
@@ -60,16 +64,13 @@ func (m *Module) fetchesSomething(lookup Lookup) bool {
 
 func (m *Module) noteSubscripts() {
 	for _, subscript := range m.Subscripts {
-		if subscript.Ctx == ast.Load {
-			m.noteLookup(subscript)
+		if subscript.Ctx != ast.Load {
+			continue
 		}
-	}
-}
-
-func (m *Module) noteLookup(e ast.Expr) {
-	if lookup, ok := m.LookupBy(e); ok {
-		lookup.Node = e
-		m.lookups = append(m.lookups, lookup)
+		if lookup, ok := m.LookupBy(subscript); ok {
+			lookup.Node = subscript
+			m.lookups = append(m.lookups, lookup)
+		}
 	}
 }
 

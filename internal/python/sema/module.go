@@ -40,6 +40,8 @@ type Module struct {
 	ClassPatterns []*pyast.MatchClass
 	// Loops holds for and while statements and comprehensions.
 	Loops []ast.Ast
+	// RepeatedParameters holds those that have the name of an earlier one.
+	RepeatedParameters []*ast.Arg
 	// Captures holds the patterns that bind a name.
 	Captures []*pyast.MatchAs
 	// Reads holds the names that are read.

@@ -1,7 +1,6 @@
 package sema
 
 import (
-	"iter"
 	"slices"
 	"strings"
 
@@ -63,18 +62,18 @@ func (m *Module) MayMention(words ...string) bool {
 	return FiltersOff
 }
 
-// ReadsNamed yields, in order of evaluation, those of [Module.Reads] that are spelt as one of the names.
-func (m *Module) ReadsNamed(names ...string) iter.Seq[*ast.Name] {
-	return func(yield func(*ast.Name) bool) { eachNamed(m, m.Reads, m.readWords, names, yield) }
+// ReadsNamed lists, in order of evaluation, those of [Module.Reads] that are spelt as one of the names.
+func (m *Module) ReadsNamed(names ...string) []*ast.Name {
+	return named(m, m.Reads, m.readWords, names)
 }
 
 // AttributesNamed is [Module.ReadsNamed] for [Module.Attributes].
-func (m *Module) AttributesNamed(names ...string) iter.Seq[*ast.Attribute] {
-	return func(yield func(*ast.Attribute) bool) { eachNamed(m, m.Attributes, m.attributeWords, names, yield) }
+func (m *Module) AttributesNamed(names ...string) []*ast.Attribute {
+	return named(m, m.Attributes, m.attributeWords, names)
 }
 
-// eachNamed goes by the sketches, and so leaves nearly every node unread.
-func eachNamed[N ast.Expr](m *Module, nodes []N, sketches []uint32, names []string, yield func(N) bool) {
+// named goes by the sketches, and so leaves nearly every node unread.
+func named[N ast.Expr](m *Module, nodes []N, sketches []uint32, names []string) (found []N) {
 	wanted := make([]uint32, 0, 16)
 	var bits uint64
 	for _, name := range names {
@@ -83,13 +82,14 @@ func eachNamed[N ast.Expr](m *Module, nodes []N, sketches []uint32, names []stri
 		}
 	}
 	if bits == 0 {
-		return
+		return nil
 	}
 	for i, hash := range sketches {
-		if bits&nameBit(hash) != 0 && slices.Contains(wanted, hash) && slices.Contains(names, LastName(nodes[i])) && !yield(nodes[i]) {
-			return
+		if bits&nameBit(hash) != 0 && slices.Contains(wanted, hash) && slices.Contains(names, LastName(nodes[i])) {
+			found = append(found, nodes[i])
 		}
 	}
+	return found
 }
 
 // noteOtherWords adds the words that are neither read nor taken as attributes: the parts of a module's name, and a pattern's attributes.

@@ -70,7 +70,7 @@ func checkIndirectImport(p *analysis.Pass) {
 		modules = slices.Concat(parents, modules)
 	}
 	if len(stars) == 0 {
-		for name := range p.ReadsNamed(modules...) {
+		for _, name := range p.ReadsNamed(modules...) {
 			c.checkName(name, parents)
 		}
 		return

@@ -42,13 +42,13 @@ var introspective = []string{
 func isIntrospective(name string) bool { return slices.Contains(introspective, name) }
 
 func checkIntrospection(p *analysis.Pass) {
-	for attribute := range p.AttributesNamed("format", "format_map") {
+	for _, attribute := range p.AttributesNamed("format", "format_map") {
 		reportFormatFields(p, attribute, attribute.Value)
 	}
-	for attribute := range p.AttributesNamed(introspective...) {
+	for _, attribute := range p.AttributesNamed(introspective...) {
 		reportIntrospection(p, attribute, string(attribute.Attr))
 	}
-	for name := range p.ReadsNamed("__loader__", "__spec__") {
+	for _, name := range p.ReadsNamed("__loader__", "__spec__") {
 		if p.Variable(name) == nil {
 			reportIntrospection(p, name, string(name.Id)) // the program's own, as an attribute of its module
 		}
