@@ -4,6 +4,8 @@ import (
 	"unsafe"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/astgate/astgate/internal/base/reuse"
 )
 
 // readRegular reads an ordinary file in four system calls. Through os.File it takes six, and each
@@ -14,6 +16,24 @@ func readRegular(path string, limit int) (string, error) {
 		return text, nil
 	}
 	return readThroughFile(path, limit)
+}
+
+// unused holds the rest of each block that small texts are cut from. Allocating them singly takes a span for every size.
+var unused reuse.Pool[[]byte]
+
+func roomFor(size int) []byte {
+	const blockSize, largestCut = 64 << 10, 8 << 10
+	if size > largestCut {
+		return make([]byte, size)
+	}
+	rest := unused.Get()
+	defer unused.Put(rest)
+	if len(*rest) < size {
+		*rest = make([]byte, blockSize)
+	}
+	room := (*rest)[:size]
+	*rest = (*rest)[size:]
+	return room
 }
 
 func readDirectly(path string, limit int) (string, bool) {
@@ -33,7 +53,7 @@ func readDirectly(path string, limit int) (string, bool) {
 		return "", false
 	}
 	// Asking for a byte more than the size shows that the end was reached.
-	buffer := make([]byte, status.Size+1)
+	buffer := roomFor(int(status.Size) + 1)
 	read, _, failure := unix.RawSyscall(unix.SYS_READ, fd, uintptr(unsafe.Pointer(&buffer[0])), uintptr(len(buffer)))
 	if failure != 0 || int64(read) != status.Size {
 		return "", false

@@ -146,9 +146,12 @@ func (r *run[T]) finish(index int, cost int64, result done[T]) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.costAtWork -= cost
-	r.waiting[index] = result
-	r.bytesWaiting += cap(result.output)
-	r.emitReady()
+	if index == r.emitted {
+		r.emitFrom(result)
+	} else {
+		r.waiting[index] = result
+		r.bytesWaiting += cap(result.output)
+	}
 	r.changed.Broadcast()
 	if r.err != nil || r.emitted == r.total {
 		r.ended.Signal()
@@ -159,21 +162,20 @@ func (r *run[T]) finish(index int, cost int64, result done[T]) bool {
 	return r.err == nil
 }
 
-func (r *run[T]) emitReady() {
+// emitFrom emits the oldest output, and those that have waited for it.
+func (r *run[T]) emitFrom(next done[T]) {
 	flush := false
-	for r.err == nil {
-		next, ready := r.waiting[r.emitted]
-		if !ready {
-			break
-		}
-		delete(r.waiting, r.emitted)
+	for ready := true; ready && r.err == nil; {
 		r.err = r.job.Emit(next.output, next.note)
 		r.emitted++
-		r.bytesWaiting -= cap(next.output)
 		if size := cap(next.output); size <= usualOutput && len(r.spare) < mostWaiting || size <= largestReused && len(r.spare) < 2*min(r.job.Workers, mostWorkers) {
 			r.spare = append(r.spare, next.output[:0])
 		}
 		flush = flush || next.live
+		if next, ready = r.waiting[r.emitted]; ready {
+			delete(r.waiting, r.emitted)
+			r.bytesWaiting -= cap(next.output)
+		}
 	}
 	if flush && r.err == nil && r.job.Flush != nil {
 		r.err = r.job.Flush()
