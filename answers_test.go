@@ -231,6 +231,7 @@ func TestToolCallsAndRecords(t *testing.T) {
 func TestNotebooksAsText(t *testing.T) {
 	checkAnswers(t, corePolicy("marimo", "os"), []answer{
 		{"indented magic", "# %%\nif a:\n    # !ls\n    pass\n", ":3 Forbidden call: system"},
+		{"mark with two spaces", "#  %%\nx = 1\n# !ls\n", ":3 Forbidden call: system"},
 		{"captured", "# +\nx = 1\n# y = !ls\n# -\n", ":3 Forbidden call: system"},
 		{"command with no sign", "# %%\nx = 1\n# %%\n# rm -r build\n", ":4 Forbidden call: system"},
 		{"shell cell", "# %% language=\"bash\"\n# ls\n\n# %%\nx = 1\n", ":1 Forbidden call: system"},

@@ -109,3 +109,21 @@ func TestNoSpellingOfAForbiddenFunctionIsValid(t *testing.T) {
 		}
 	}
 }
+
+// The core policies alone take a shorter way, which goes by words and spans.
+func TestTheCorePoliciesSeeEveryPosition(t *testing.T) {
+	checker, err := astgate.New(astgate.Policy{Select: []string{"core"}, MaxLoopDepth: 3, AllowedImports: []string{"os", "pty", "builtins", "sys", "importlib", "operator"}})
+	require.NoError(t, err)
+	check := func(code string) []string {
+		return rulesOf(checker.Check(astgate.Source{Text: code, Input: astgate.InputPython}))
+	}
+	loops := spelling{expression: "[0 for i in a for j in a for k in a for l in a]"}
+	for _, statement := range statementPositions {
+		for i, expression := range expressionPositions {
+			code := spell(forbiddenFunctions[0], loops, false, expression, statement)
+			require.Contains(t, check(code), "loop-depth", code)
+			code = spell(forbiddenFunctions[i%len(forbiddenFunctions)], spellings[i%len(spellings)], true, expression, statement)
+			require.Contains(t, check(code), "forbidden-call", code)
+		}
+	}
+}

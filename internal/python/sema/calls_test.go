@@ -2,10 +2,13 @@ package sema
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/astgate/astgate/internal/policy/limit"
 )
 
 func TestACallOfAForbiddenFunctionIsSuspectUnderAnyName(t *testing.T) {
@@ -24,6 +27,9 @@ func TestACallOfAForbiddenFunctionIsSuspectUnderAnyName(t *testing.T) {
 		"class A:\n    from os import system as run\nA.run(x)",
 		"import __main__\nrun = eval\n__main__.run(x)",
 		"import __main__\ndef f():\n    global run\n    run = eval\n__main__.run(x)",
+		"run = eval\ndef f():\n    from __main__ import run\n    run(x)",
+		"run = eval\nclass A:\n    if a:\n        def run(): pass\n    run(x)",
+		"def f():\n    run = eval\n    global run\ndef g():\n    run = len\n    run(x)\n    global run",
 		"globals()['run'] = eval\nrun(x)",
 		"eval.__call__(x)",
 		"import os\ngetattr(os, 'sys' + 'tem')(x)",
@@ -33,6 +39,25 @@ func TestACallOfAForbiddenFunctionIsSuspectUnderAnyName(t *testing.T) {
 		suspects, last := slices.Collect(m.SuspectCalls()), m.Calls[len(m.Calls)-1]
 		require.True(t, slices.ContainsFunc(m.Resolve(last.Func), func(v Value) bool { return v.Forbidden() != "" }), code)
 		assert.Contains(t, suspects, last, code)
+	}
+}
+
+func TestOnlyAProgramWithNoSuspectWordIsSkimmed(t *testing.T) {
+	padding := strings.Repeat("f(a)\n", 400)
+	for code, skimmed := range map[string]bool{
+		"import os\nfor a in b: [f(c) for c in a]": true,
+		"from os import system as run":             false,
+		"match os:\n    case A(system=run): pass":  false,
+		"import importlib.import_module":           false,
+		"getattr(a, b)\n" + padding:                false,
+		padding + "a.posix_spawnp":                 false,
+	} {
+		file := analyze(t, code).File
+		m := Skim(file, limit.NewBudget(len(code), limit.DefaultSize))
+		if assert.Equal(t, skimmed, m != nil, code); m != nil {
+			assert.Len(t, m.Imports, 1)
+			assert.Len(t, m.Loops, 2)
+		}
 	}
 }
 
