@@ -112,14 +112,16 @@ func TestEffectsUnderTheModuleThatDefinesAName(t *testing.T) {
 
 func TestEffectsGuessedFromWhatIsImported(t *testing.T) {
 	assertEffects(t, map[string]string{
-		"import requests\ndef ask(s, d): s.post('https://x.org/a'); d.get('a')":   "network x.org",
-		"import pandas\ndef keep(df): df.to_csv('s3://b/a')":                      "write s3://b/a, network",
-		"import discord\ndef drop(m, entry): m.delete(); entry.delete(0, 'end')":  "network",
-		"import azure.identity, turtle; turtle.Turtle().begin_fill()":             "",
-		"import paramiko\ndef start(workers): workers.apply_async(print)":         "",
-		"import django.db, pathlib; pathlib.Path('a').exists(); Post.posts.all()": "database",
-		"import django.template as t; register = t.Library(); register.filter(f)": "",
-		"from plotnine import ggplot, geom_bar; (ggplot(d) + geom_bar()).save()":  "write",
+		"import requests\ndef ask(s, d): s.post('https://x.org/a'); d.get('a')":            "network x.org",
+		"import pandas\ndef keep(df, options): df.to_csv(**options)":                       "write",
+		"import pandas\ndef show(df): df.to_csv(index=False), df.to_json(None, **options)": "",
+		"import pandas\ndef keep(df): df.to_csv('s3://b/a')":                               "write s3://b/a, network",
+		"import discord\ndef drop(m, entry): m.delete(); entry.delete(0, 'end')":           "network",
+		"import azure.identity, turtle; turtle.Turtle().begin_fill()":                      "",
+		"import paramiko\ndef start(workers): workers.apply_async(print)":                  "",
+		"import django.db, pathlib; pathlib.Path('a').exists(); Post.posts.all()":          "database",
+		"import django.template as t; register = t.Library(); register.filter(f)":          "",
+		"from plotnine import ggplot, geom_bar; (ggplot(d) + geom_bar()).save()":           "write",
 	})
 }
 
