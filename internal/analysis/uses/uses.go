@@ -29,6 +29,8 @@ type Access struct {
 	Node   ast.Ast
 	Owners sema.Values
 	Name   string
+	// Absent says that the first of the owners is known to lack the name.
+	Absent bool
 }
 
 // Of looks up every attribute that a program takes. Rules get it through [analysis.Shared].
@@ -39,7 +41,7 @@ func Of(p *analysis.Pass) *Uses {
 			continue
 		}
 		if owners, name := p.Resolve(attribute.Value), string(attribute.Attr); len(owners) != 1 || !u.isPlain(&owners[0], name) {
-			u.add(Access{attribute, owners, name})
+			u.add(Access{Node: attribute, Owners: owners, Name: name})
 		}
 	}
 	for _, lookup := range p.Lookups() {
@@ -78,7 +80,7 @@ func isPlainSelf(p *analysis.Pass, e ast.Expr) bool {
 // isPlain is the quick way to learn that an attribute of one owner is not notable.
 func (u *Uses) isPlain(owner *sema.Value, name string) bool {
 	return !owner.IsNamed() || u.Recall(analysis.HasPlainMember, owner.Name, name, 0, func() bool {
-		found := u.findMember(owner.Name, name)
+		found := u.Member(owner.Name, name)
 		return found.Exists && found.Module == ""
 	})
 }
@@ -91,7 +93,7 @@ func (u *Uses) addPattern(pattern *pyast.MatchClass) {
 	}
 	if match, ok := outer.(*pyast.Match); ok {
 		for _, name := range pattern.KwdAttrs {
-			u.add(Access{pattern, u.Resolve(match.Subject), string(name)})
+			u.add(Access{Node: pattern, Owners: u.Resolve(match.Subject), Name: string(name)})
 		}
 	}
 }
@@ -105,7 +107,7 @@ func (u *Uses) addLookup(lookup sema.Lookup) {
 			}
 			// attrgetter takes a dotted name.
 			for part := range strings.SplitSeq(name, ".") {
-				if !u.add(Access{lookup.Node, sema.Values{owner}, part}) {
+				if !u.add(Access{Node: lookup.Node, Owners: sema.Values{owner}, Name: part}) {
 					break
 				}
 				owner.Name += "." + part
@@ -116,12 +118,13 @@ func (u *Uses) addLookup(lookup sema.Lookup) {
 
 // add notes an access if it is notable, and reports whether it finds a module or a class.
 func (u *Uses) add(a Access) (findsNamespace bool) {
-	for _, owner := range a.Owners {
+	for i, owner := range a.Owners {
 		if owner.Kind != sema.External {
 			continue
 		}
 		found := u.Member(owner.Name, a.Name)
 		if !found.Exists || found.Module != "" {
+			a.Absent = i == 0 && !found.Exists
 			u.Notable = append(u.Notable, a)
 			return found.IsNamespace()
 		}
@@ -221,7 +224,7 @@ func (u *Uses) Absences() []int32 {
 		}
 	}
 	for _, a := range u.Notable {
-		if owner := a.Owners[0]; owner.Kind == sema.External && !u.Member(owner.Name, a.Name).Exists {
+		if a.Absent {
 			offsets = append(offsets, u.File.Span(a.Node).Start)
 		}
 	}

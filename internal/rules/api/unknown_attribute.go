@@ -75,9 +75,10 @@ func (c unknownAttributes) checkImport(use uses.Import) {
 
 // lacks reports whether the name is missing from everything that its owner may be.
 func (c unknownAttributes) lacks(a uses.Access) bool {
-	return !slices.ContainsFunc(c.Codebase.Library.Narrow(a.Owners), func(owner sema.Value) bool {
+	return a.Absent && !slices.ContainsFunc(c.Codebase.Library.Narrow(a.Owners), func(owner sema.Value) bool {
 		builtin, isBuiltin := strings.CutPrefix(owner.Name, "builtins.")
-		return !types.IsSurelyNamed(owner) || c.Member(owner.Name, a.Name).Exists || isBuiltin && slices.Contains(mistakableBuiltins, builtin)
+		return !types.IsSurelyNamed(owner) || isBuiltin && slices.Contains(mistakableBuiltins, builtin) ||
+			owner != a.Owners[0] && c.Member(owner.Name, a.Name).Exists
 	})
 }
 

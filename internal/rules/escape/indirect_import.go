@@ -123,8 +123,8 @@ func (c indirectImports) barred(module string) bool {
 }
 
 func (c indirectImports) checkAccess(a uses.Access) {
-	for _, owner := range a.Owners {
-		if owner.Kind != sema.External {
+	for i, owner := range a.Owners {
+		if owner.Kind != sema.External || i == 0 && a.Absent {
 			continue
 		}
 		if found := c.Member(owner.Name, a.Name); c.barred(found.Module) && c.usable(found.Home) {
