@@ -25,6 +25,6 @@ func (p *Pool[T]) Get() *T {
 
 // Put hands a value back.
 func (p *Pool[T]) Put(value *T) {
-	p.pool.Put(standIn{})
+	p.pool.Put(&standIn{})
 	p.pool.Put(value)
 }

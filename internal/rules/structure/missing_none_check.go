@@ -41,12 +41,7 @@ var missingNoneCheck = &analysis.Rule{
 // findFetches lists the calls that may return None: those that the catalog lists, and by the snippet's annotations or a finder's name.
 func findFetches(p *analysis.Pass) (fetches []*ast.Call) {
 	listed := p.Matches(catalog.Is, "optional")
-	mayHaveFinders := sema.FiltersOff || strings.Contains(p.File.Source, "_by_") ||
-		slices.ContainsFunc(p.Functions, func(def *ast.FunctionDef) bool { return admitsNone(def.Returns) })
 	for i, callees := range p.Callees() {
-		if !mayHaveFinders {
-			callees = nil
-		}
 		call, mayFetchNone := p.Calls[i], false
 		for ; len(listed) > 0 && listed[0].At == call; listed = listed[1:] {
 			mayFetchNone = mayFetchNone || !listed[0].IsForwarded()
