@@ -65,10 +65,9 @@ func (p *Pass) MentionsOf(lastNames []string, matches func(sema.Value) bool) []a
 	if len(p.Captures) == 0 && !p.MayMention(lastNames...) {
 		return found
 	}
-	reads, attributes := p.ReadsNamed(lastNames...), p.AttributesNamed(lastNames...)
-	renamed := p.renamings(lastNames)
-	if len(renamed) > 0 {
-		reads, attributes = p.Reads, p.Attributes
+	reads, attributes, renamed := p.Reads, p.Attributes, p.renamings(lastNames)
+	if len(renamed) == 0 {
+		reads, attributes = p.ReadsNamed(lastNames...), p.AttributesNamed(lastNames...)
 	}
 	mayName := func(name ast.Identifier) bool {
 		// A private name may be the mangled form of any other.

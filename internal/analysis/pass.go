@@ -151,6 +151,7 @@ func (p *Pass) Release() {
 		p.calls.release()
 	}
 	if p.types != nil {
+		p.types.Library.Release()
 		p.types.Release()
 	}
 	if p.flow != nil {

@@ -98,7 +98,7 @@ func find(asked string) *Entry {
 
 func (e *Entry) matchOwnLibrary() {
 	e.Facts, e.Typed = nil, false
-	if library := LibraryOf(topLevel(e.Path)); library != nil {
+	if library := LibraryOf(stdlib.TopLevel(e.Path)); library != nil {
 		e.Facts, e.Typed = library.match(nil, e.Path)
 	}
 }
@@ -131,15 +131,6 @@ func importedAs(name string) (module string, ok bool) {
 		return module, true
 	}
 	return name, LibraryOf(name) != nil && stdlib.IsModule(name)
-}
-
-func topLevel(path string) string {
-	for i := range len(path) {
-		if path[i] == '.' || path[i] == '(' {
-			return path[:i]
-		}
-	}
-	return path
 }
 
 func lastName(path string) string { return path[strings.LastIndexByte(path, '.')+1:] }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/astgate/astgate/internal/python/stdlib"
 )
 
 // This file finds the library that speaks of an import name, from the files' headers alone.
@@ -92,7 +94,7 @@ func (l *Library) Imports() []string { return l.imports }
 
 // IsComplete reports whether all the effects of a module outside the standard library are listed.
 func IsComplete(module string) bool {
-	library := LibraryOf(topLevel(module))
+	library := LibraryOf(stdlib.TopLevel(module))
 	return library != nil && slices.ContainsFunc(library.complete, func(known string) bool {
 		return Matches(known, module) || Matches(known+".~", module)
 	})

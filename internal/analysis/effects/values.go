@@ -62,10 +62,8 @@ func (c *collector) addSearches() {
 	for _, search := range c.Matches(catalog.Is, "searches") {
 		c.addSearch(search.At, c.nameOf(search.Call), search.Target().Resolved())
 	}
-	for _, attribute := range c.Attributes {
-		if attribute.Attr == "__dict__" {
-			c.addSearch(attribute, c.Spell(attribute), c.Resolve(attribute.Value))
-		}
+	for _, attribute := range c.AttributesNamed("__dict__") {
+		c.addSearch(attribute, c.Spell(attribute), c.Resolve(attribute.Value))
 	}
 }
 

@@ -49,12 +49,11 @@ func (s *Slab[T]) Make(length int) []T {
 
 // Copy returns a copy of values that has no spare capacity.
 func (s *Slab[T]) Copy(values ...T) []T {
-	result := s.Make(len(values))
 	if len(values) == 1 {
-		result[0] = values[0] // the usual case, for which copy is a slow way round
-	} else {
-		copy(result, values)
+		return s.One(values[0]) // the usual case, for which copy is a slow way round
 	}
+	result := s.Make(len(values))
+	copy(result, values)
 	return result
 }
 

@@ -162,13 +162,17 @@ func (r *run[T]) finish(index int, cost int64, result done[T]) bool {
 	return r.err == nil
 }
 
+func (r *run[T]) hasRoomToKeep(size int) bool {
+	return size <= usualOutput && len(r.spare) < mostWaiting || size <= largestReused && len(r.spare) < 2*min(r.job.Workers, mostWorkers)
+}
+
 // emitFrom emits the oldest output, and those that have waited for it.
 func (r *run[T]) emitFrom(next done[T]) {
 	flush := false
 	for ready := true; ready && r.err == nil; {
 		r.err = r.job.Emit(next.output, next.note)
 		r.emitted++
-		if size := cap(next.output); size <= usualOutput && len(r.spare) < mostWaiting || size <= largestReused && len(r.spare) < 2*min(r.job.Workers, mostWorkers) {
+		if r.hasRoomToKeep(cap(next.output)) {
 			r.spare = append(r.spare, next.output[:0])
 		}
 		flush = flush || next.live

@@ -96,13 +96,14 @@ func (l *Library) HasSitePackages() bool { return l.installed != l.inProject }
 // Import returns what `import name` loads. If it does not exist, missing is the first part of
 // the name that does not: "a.b" for a.b.c.
 func (l *Library) Import(name string) (found Thing, missing string) {
-	if found = l.memo.answer(memoKey{owner: present, name: name}, func() Thing {
-		found, _ := l.load(name)
-		return found
-	}); found.Exists {
-		return found, ""
+	found = l.memo.answer(memoKey{owner: present, name: name}, func() (loaded Thing) {
+		loaded, missing = l.load(name)
+		return loaded
+	})
+	if !found.Exists && missing == "" {
+		return l.load(name) // the memo does not keep which part is missing
 	}
-	return l.load(name)
+	return found, missing
 }
 
 func (l *Library) load(name string) (found Thing, missing string) {
@@ -160,7 +161,12 @@ func (l *Library) Member(owner Thing, name string) Thing {
 	if sometimes, ok := stdlib.Module(owner.Module); ok && !owner.IsNamespace() {
 		return Thing{Exists: true, guessed: true, Module: l.Member(standardThing(sometimes), name).Module}
 	}
-	if owner.space == nil && owner.options == nil {
+	return l.rememberedMember(owner, name)
+}
+
+// rememberedMember keeps its answer for the whole run, so no program's own code may have a part in the owner.
+func (l *Library) rememberedMember(owner Thing, name string) Thing {
+	if !owner.hasMembers() {
 		return Unknown
 	}
 	return l.memo.answer(memoKey{owner: owner, name: name}, func() Thing { return l.newQuery().member(owner, name) })

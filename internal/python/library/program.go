@@ -171,10 +171,10 @@ func (p *Program) Follow(path string) Thing {
 
 // Member returns an attribute of a module, class or instance. Of anything else, every attribute may exist.
 func (p *Program) Member(owner Thing, name string) Thing {
-	if owner.space == nil && owner.options == nil {
-		return Unknown
+	if !owner.local || !owner.hasMembers() {
+		return p.library.rememberedMember(owner, name)
 	}
-	return p.remember(memoKey{owner: owner, name: name}, owner.local, func(q *query) Thing { return q.member(owner, name) })
+	return p.remember(memoKey{owner: owner, name: name}, true, func(q *query) Thing { return q.member(owner, name) })
 }
 
 // StarMayBind reports whether one of the program's star imports may bind a name.

@@ -157,7 +157,7 @@ func (q *query) follow(path string) Thing {
 		owner = q.follow(parent)
 	}
 	if owner.IsStandard() {
-		return q.Member(owner, name) // which remembers it
+		return q.rememberedMember(owner, name)
 	}
 	return q.member(owner, name)
 }

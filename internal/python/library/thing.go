@@ -55,6 +55,9 @@ func (t Thing) IsKnown() bool { return t.Exists && !t.guessed }
 // IsDescribed reports whether more is known of the thing than that it exists.
 func (t Thing) IsDescribed() bool { return t.space != nil || t.routine != nil || t.options != nil }
 
+// hasMembers is false for a thing in which there is nowhere to look a name up.
+func (t Thing) hasMembers() bool { return t.space != nil || t.options != nil }
+
 // IsNamespace reports whether the thing is a module or class that was read.
 func (t Thing) IsNamespace() bool {
 	return t.all(func(t Thing) bool { return t.space != nil && !t.instance })

@@ -22,7 +22,7 @@ func (m *Module) Callees() []Values {
 // It resolves nothing: such a function is called by its own name, by one that the program binds, or as some result.
 func (m *Module) SuspectCalls() iter.Seq[*ast.Call] {
 	return func(yield func(*ast.Call) bool) {
-		if !m.MayHaveSuspectCalls() {
+		if !m.mayHaveSuspectCalls() {
 			return
 		}
 		rebound := m.reboundAttributes()
@@ -34,8 +34,8 @@ func (m *Module) SuspectCalls() iter.Seq[*ast.Call] {
 	}
 }
 
-// MayHaveSuspectCalls is false if the program's words rule out any of [Module.SuspectCalls].
-func (m *Module) MayHaveSuspectCalls() bool { return m.mayLookUp() || m.MayMention(policedWords...) }
+// mayHaveSuspectCalls is false if the program's words rule out any of [Module.SuspectCalls].
+func (m *Module) mayHaveSuspectCalls() bool { return m.mayLookUp() || m.MayMention(policedWords...) }
 
 var policedWords = []string{"eval", "exec", "system", "spawn", QueryFunction, string(pyast.ShellEscape), "import_module"}
 

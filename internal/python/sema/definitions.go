@@ -141,7 +141,6 @@ func (c *collector) result(value ast.Expr, parent int32) {
 	}
 	c.visit(value, parent)
 	if function := c.scope.Function(); function != nil {
-		function.returnsName = function.returnsName || Is[*ast.Name](value) || Is[*ast.IfExp](value)
 		function.given = c.memory.expressions.Append(function.given, value)
 	}
 }

@@ -42,12 +42,8 @@ func (m *Module) Lookups() []Lookup {
 	if m.lookups == nil && m.looksUp {
 		m.lookups = []Lookup{}
 		for i, callees := range m.Callees() {
-			for _, callee := range callees {
-				if lookup, ok := m.lookupCall(callee, m.Calls[i]); ok {
-					lookup.Node = m.Calls[i]
-					m.lookups = append(m.lookups, lookup)
-					break
-				}
+			if callees.Has(External) || slices.ContainsFunc(callees, func(v Value) bool { return v.Name == "__getattribute__" }) {
+				m.noteLookup(m.Calls[i])
 			}
 		}
 		// A subscript needs a name space, which is named or else got from what a call fetches.
@@ -64,13 +60,16 @@ func (m *Module) fetchesSomething(lookup Lookup) bool {
 
 func (m *Module) noteSubscripts() {
 	for _, subscript := range m.Subscripts {
-		if subscript.Ctx != ast.Load {
-			continue
+		if subscript.Ctx == ast.Load {
+			m.noteLookup(subscript)
 		}
-		if lookup, ok := m.LookupBy(subscript); ok {
-			lookup.Node = subscript
-			m.lookups = append(m.lookups, lookup)
-		}
+	}
+}
+
+func (m *Module) noteLookup(e ast.Expr) {
+	if lookup, ok := m.LookupBy(e); ok {
+		lookup.Node = e
+		m.lookups = append(m.lookups, lookup)
 	}
 }
 

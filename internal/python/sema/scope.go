@@ -1,6 +1,7 @@
 package sema
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/go-python/gpython/ast"
@@ -40,8 +41,6 @@ type Scope struct {
 	results *source
 	// self is the instance that a class's methods are given.
 	self *source
-	// returnsName says that one of the given may be a bare name.
-	returnsName bool
 	// members holds, for a class and then for its instances, the attributes that have been asked for.
 	members *[2]variableSet
 }
@@ -67,7 +66,9 @@ func (s *Scope) Class() *ast.ClassDef {
 }
 
 // ReturnsAName is false for a function that never returns a variable as it stands, as `return self` does.
-func (s *Scope) ReturnsAName() bool { return s.returnsName }
+func (s *Scope) ReturnsAName() bool {
+	return slices.ContainsFunc(s.given, func(value ast.Expr) bool { return Is[*ast.Name](value) || Is[*ast.IfExp](value) })
+}
 
 // Find returns the variable that the scope itself binds by that name, or nil.
 func (s *Scope) Find(name string) *Variable {

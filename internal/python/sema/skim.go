@@ -14,7 +14,7 @@ func Skim(file *pyast.File, budget *limit.Budget) *Module {
 	const nodesPerLook = 512
 	m := newModule(file, budget)
 	for id := range file.Len() {
-		if id%nodesPerLook == nodesPerLook-1 && m.MayHaveSuspectCalls() {
+		if id%nodesPerLook == nodesPerLook-1 && m.mayHaveSuspectCalls() {
 			break
 		}
 		switch n := file.Node(id).(type) {
@@ -32,7 +32,7 @@ func Skim(file *pyast.File, budget *limit.Budget) *Module {
 			m.ClassPatterns = append(m.ClassPatterns, n)
 		}
 	}
-	if m.noteOtherWords(); m.MayHaveSuspectCalls() {
+	if m.noteOtherWords(); m.mayHaveSuspectCalls() {
 		m.Release()
 		return nil
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/go-python/gpython/ast"
 
 	"github.com/astgate/astgate/frontend/pyast"
+	"github.com/astgate/astgate/internal/python/stdlib"
 )
 
 // This file answers questions about syntax alone.
@@ -62,14 +63,7 @@ func Dotted(e ast.Expr) string {
 }
 
 // TopLevel returns the first part of a dotted path.
-func TopLevel(path string) string {
-	for i := range len(path) {
-		if path[i] == '.' || path[i] == '(' {
-			return path[:i]
-		}
-	}
-	return path
-}
+func TopLevel(path string) string { return stdlib.TopLevel(path) }
 
 // Key returns the k of x[k], or nil for a slice.
 func Key(n *ast.Subscript) ast.Expr {

@@ -11,6 +11,16 @@ import (
 	"strings"
 )
 
+// TopLevel returns the first name of a dotted path, in which () may stand for a call's result.
+func TopLevel(path string) string {
+	for i := range len(path) {
+		if path[i] == '.' || path[i] == '(' {
+			return path[:i]
+		}
+	}
+	return path
+}
+
 // IsModule reports whether topLevel is a top-level standard module of any of Python 3.8 to 3.15.
 func IsModule(topLevel string) bool {
 	_, ok := Module(topLevel)

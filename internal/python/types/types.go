@@ -50,7 +50,7 @@ func New(module *sema.Module, known *library.Program) *Types {
 // Release hands the memory back for reuse.
 func (t *Types) Release() {
 	const largestKept = 1 << 17
-	if t.Library.Release(); len(t.answerOf) <= largestKept {
+	if len(t.answerOf) <= largestKept {
 		clear(t.answers)
 		clear(t.answerOf)
 		*t = Types{answers: t.answers[:0], answerOf: t.answerOf[:0], stores: t.stores[:0]}

@@ -82,7 +82,7 @@ func mayStandForCode(text string) bool {
 		return true
 	}
 	const markLength = 4
-	if text = trimRight(text, func(c byte) bool { return c == '.' || c == ')' || c == ']' || c == '!' || c == ':' || c == ' ' }); len(text) < markLength {
+	if text = strings.TrimRight(text, ".)]!: "); len(text) < markLength {
 		return false
 	}
 	switch lower := [markLength]byte{text[0] | ' ', text[1] | ' ', text[2] | ' ', text[3] | ' '}; string(lower[:]) {
@@ -100,13 +100,6 @@ func mayStandForCode(text string) bool {
 func trimLeft(text string, drops func(byte) bool) string {
 	for text != "" && drops(text[0]) {
 		text = text[1:]
-	}
-	return text
-}
-
-func trimRight(text string, drops func(byte) bool) string {
-	for text != "" && drops(text[len(text)-1]) {
-		text = text[:len(text)-1]
 	}
 	return text
 }

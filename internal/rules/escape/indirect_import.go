@@ -69,13 +69,11 @@ func checkIndirectImport(p *analysis.Pass) {
 	if len(parents) > 0 {
 		modules = slices.Concat(parents, modules)
 	}
+	reads := p.Reads
 	if len(stars) == 0 {
-		for _, name := range p.ReadsNamed(modules...) {
-			c.checkName(name, parents)
-		}
-		return
+		reads = p.ReadsNamed(modules...)
 	}
-	for _, name := range p.Reads {
+	for _, name := range reads {
 		if !c.checkStarred(name, stars) && slices.Contains(modules, string(name.Id)) {
 			c.checkName(name, parents)
 		}

@@ -67,8 +67,8 @@ func checkUnvettedName(p *analysis.Pass) {
 
 func ownPrivateNames(p *analysis.Pass) map[string]bool {
 	names := map[string]bool{}
-	for _, attribute := range p.Attributes {
-		if attribute.Ctx == ast.Store && !p.Resolve(attribute.Value).Has(sema.External) {
+	for _, attribute := range p.Stored {
+		if !p.Resolve(attribute.Value).Has(sema.External) {
 			names[string(attribute.Attr)] = true
 		}
 	}

@@ -57,7 +57,7 @@ func checkSilentMutation(p *analysis.Pass) {
 	for _, scope := range p.Scopes() {
 		class := scope.Class()
 		def, isDef := scope.Node.(*ast.FunctionDef)
-		if !scope.ReturnsAName() || !isDef || class == nil || slices.Contains(returnsSelfByProtocol, string(def.Name)) {
+		if !isDef || class == nil || !scope.ReturnsAName() || slices.Contains(returnsSelfByProtocol, string(def.Name)) {
 			continue
 		}
 		var reason string
