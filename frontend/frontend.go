@@ -29,10 +29,10 @@ const (
 // Parse reads a program. The File is never nil: after an error, which is an [*Error], it holds the
 // statements that could be read. A block with none holds a Pass with an empty span, a Try may have
 // no clauses and a Match no cases, and a body whose header is broken stands in that statement's place.
-func Parse(source string) (*pyast.File, error) { return unlimited().Parse(source) }
+func Parse(source string) (*pyast.File, error) { return unlimited().parse(source, false) }
 
 // ParseStrict is [Parse], but stops at an error and then returns no File.
-func ParseStrict(source string) (*pyast.File, error) { return unlimited().ParseStrict(source) }
+func ParseStrict(source string) (*pyast.File, error) { return unlimited().parseStrict(source, false) }
 
 // Release hands a file's memory back for a later [Parse]. It is optional. The file and its nodes
 // must not be used afterwards; the names and literal values taken from them stay valid.

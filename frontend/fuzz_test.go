@@ -1,6 +1,7 @@
 package frontend_test
 
 import (
+	"math"
 	"math/rand/v2"
 	"os"
 	"strings"
@@ -28,6 +29,7 @@ func parse(t testing.TB, source string) (*pyast.File, *frontend.Error) {
 	require.Equal(t, err, strictErr)
 	require.Equal(t, err == nil, strict != nil)
 	checkRecords(t, file)
+	checkNumbered(t, file, err)
 	if err == nil {
 		return file, nil
 	}
@@ -36,6 +38,24 @@ func parse(t testing.TB, source string) (*pyast.File, *frontend.Error) {
 	require.NotEmpty(t, failure.Message)
 	require.LessOrEqual(t, failure.Offset, len(source))
 	return file, failure
+}
+
+// checkNumbered wants a numbered file to differ from a plain one in its columns alone.
+func checkNumbered(t testing.TB, plain *pyast.File, plainErr error) {
+	t.Helper()
+	numbered, err := (&frontend.Quota{Tokens: math.MaxInt, Nodes: math.MaxInt}).Parse(plain.Source)
+	defer frontend.Release(numbered)
+	require.Equal(t, plainErr, err)
+	require.True(t, numbered.Numbered && !plain.Numbered)
+	require.Equal(t, plain.Len(), numbered.Len())
+	for id := range plain.Len() {
+		node, wanted := numbered.Node(id), plain.Node(id)
+		if numbered.ID(node) != id || numbered.Span(node) != plain.Span(wanted) || node.GetLineno() != wanted.GetLineno() {
+			t.Fatalf("%T is not numbered %d in %q", node, id, plain.Source)
+		}
+	}
+	require.Equal(t, []int{-1, -1}, []int{numbered.ID(nil), numbered.ID(new(ast.Call))})
+	checkRecords(t, numbered)
 }
 
 // checkRecords wants one record for each node and no other, at the node's position and within its parent.
@@ -49,7 +69,8 @@ func checkRecords(t testing.TB, file *pyast.File) {
 			t.Fatalf("%T has no record of its own in %q", node, file.Source)
 		}
 		seen[id] = true
-		if span.Start > span.End || int(span.End) > len(file.Source) || starts[node.GetLineno()-1]+node.GetColOffset() != int(span.Start) {
+		isPlaced := file.Numbered || starts[node.GetLineno()-1]+node.GetColOffset() == int(span.Start)
+		if span.Start > span.End || int(span.End) > len(file.Source) || !isPlaced {
 			t.Fatalf("%T at %d:%d has the span %v in %q", node, node.GetLineno(), node.GetColOffset(), span, file.Source)
 		}
 		height := len(stack) - 1

@@ -41,13 +41,11 @@ func (p *parser) reset() {
 	p.stmts.stack, p.handlerList.stack = p.stmts.stack[:0], p.handlerList.stack[:0]
 	p.dropUnfinished()
 	p.lexer, p.parseState = lexer{open: p.open}, parseState{}
-	p.index.Reset("", nil, nil, nil)
 }
 
 // memory is what a parser keeps from one program to the next. Rare nodes come from the heap instead.
 type memory struct {
 	records   []pyast.Record
-	index     pyast.File
 	usedSlabs []interface{ reset() }
 
 	// Scratch space, used as stacks.

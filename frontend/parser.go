@@ -15,6 +15,8 @@ type parser struct {
 	lexer
 	parseState
 	memory
+	// numbered says that nodes get their IDs in place of columns: see [pyast.File.Numbered].
+	numbered bool
 }
 
 type parseState struct {
@@ -58,10 +60,10 @@ func (p *parser) parseStrictly(source string) error {
 
 // file returns a File of its own for each program, so that one released twice cannot harm the next.
 func (p *parser) file() *pyast.File {
-	p.index.Reset(p.source, p.module, p.records, p.typeParams)
-	file := p.index
-	file.Memory = p
-	return &file
+	file := new(pyast.File)
+	file.Reset(p.source, p.module, p.records, p.typeParams)
+	file.Numbered, file.Memory = p.numbered, p
+	return file
 }
 
 // record notes a node's span, and returns its position. Children are recorded before their parent.
@@ -70,6 +72,9 @@ func (p *parser) record(node ast.Ast, start place, end int32) ast.Pos {
 		p.audit()
 	}
 	p.records = append(p.records, pyast.Record{Node: node, Span: pyast.Span{Start: start.offset, End: end}})
+	if p.numbered {
+		return ast.Pos{Lineno: int(start.line), ColOffset: len(p.records)}
+	}
 	return ast.Pos{Lineno: int(start.line), ColOffset: int(start.column)}
 }
 

@@ -15,10 +15,16 @@ type Quota struct {
 
 func unlimited() *Quota { return &Quota{Tokens: math.MaxInt, Nodes: math.MaxInt} }
 
-// Parse is the function [Parse] within the quota. Past it, the File holds only the first statements.
-func (q *Quota) Parse(source string) (*pyast.File, error) {
+// Parse is the function [Parse] within the quota, for a File that is Numbered. Past the quota, that holds only the
+// first statements.
+func (q *Quota) Parse(source string) (*pyast.File, error) { return q.parse(source, true) }
+
+// ParseStrict is the function [ParseStrict] within the quota, for a File that is Numbered.
+func (q *Quota) ParseStrict(source string) (*pyast.File, error) { return q.parseStrict(source, true) }
+
+func (q *Quota) parse(source string, numbered bool) (*pyast.File, error) {
 	p := parsers.Get()
-	p.quota = *q
+	p.quota, p.numbered = *q, numbered
 	if len(source) > maxSourceBytes {
 		p.parse("")
 		return p.file(), checkText(source)
@@ -36,13 +42,12 @@ func (q *Quota) Parse(source string) (*pyast.File, error) {
 	return p.file(), err
 }
 
-// ParseStrict is the function [ParseStrict] within the quota.
-func (q *Quota) ParseStrict(source string) (*pyast.File, error) {
+func (q *Quota) parseStrict(source string, numbered bool) (*pyast.File, error) {
 	if err := checkText(source); err != nil {
 		return nil, err
 	}
 	p := parsers.Get()
-	p.quota = *q
+	p.quota, p.numbered = *q, numbered
 	err := p.parseStrictly(source)
 	if *q = p.left(); err != nil {
 		p.release()

@@ -151,7 +151,7 @@ func (p *parser) augmentedAssignment(start place, target ast.Expr) ast.Stmt {
 
 // annotated_assignment: single_target ':' expression ['=' assigned_value]
 func (p *parser) annotatedAssignment(start place, target ast.Expr) ast.Stmt {
-	if !isSingleTarget(target) || startsWithParenthesizedTarget(target, start) {
+	if !isSingleTarget(target) || p.startsWithParenthesizedTarget(target, start) {
 		p.failAt(start.offset, "illegal target for annotation")
 	}
 	p.setContext(target, ast.Store)

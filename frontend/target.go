@@ -85,9 +85,15 @@ func isSingleTarget(target ast.Expr) bool {
 }
 
 // startsWithParenthesizedTarget finds `(a).b: int`, which CPython refuses, having taken (a) for the whole target.
-func startsWithParenthesizedTarget(target ast.Expr, start place) bool {
+func (p *parser) startsWithParenthesizedTarget(target ast.Expr, start place) bool {
 	head := target
-	for head.GetLineno() == int(start.line) && head.GetColOffset() == int(start.column) {
+	for _, record := range slices.Backward(p.records) {
+		if record.Node != head {
+			continue
+		}
+		if record.Span.Start != start.offset {
+			break
+		}
 		switch n := head.(type) {
 		case *ast.Attribute:
 			head = n.Value

@@ -32,18 +32,19 @@ type Record struct {
 type File struct {
 	Source string
 	Module *ast.Module
+	// Numbered says that each node's ColOffset is not its column but its ID plus one, which makes [File.ID] quick.
+	Numbered bool
 	// Memory belongs to the parser, which takes it back when the file is released.
 	Memory any
 
 	records    []Record
 	typeParams map[ast.Ast][]*TypeParam
-	index      index
+	index      *index
 }
 
-// Reset makes f describe a newly parsed program, reusing its memory. Every node needs one record.
+// Reset makes f describe a newly parsed program. Every node needs one record.
 func (f *File) Reset(source string, module *ast.Module, records []Record, typeParams map[ast.Ast][]*TypeParam) {
-	*f = File{Source: source, Module: module, records: records, typeParams: typeParams, index: f.index}
-	f.index.reset(records)
+	*f = File{Source: source, Module: module, records: records, typeParams: typeParams, index: new(index)}
 }
 
 // Len is the number of nodes, and the bound on their IDs.
