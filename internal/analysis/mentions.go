@@ -31,10 +31,13 @@ func (p *Pass) Mentions(kind catalog.Kind, detail string) (found []Mention) {
 }
 
 func findMentions(p *Pass) (found mentions) {
-	const usualNames = 64
-	lastNames := append(append(make([]string, 0, usualNames), catalog.Anywhere().Named()...), catalog.LibraryOf("builtins").Named()...)
-	for _, library := range p.libraries() {
-		lastNames = append(lastNames, library.Named()...)
+	var lastNames []string
+	for _, library := range append([]*catalog.Library{catalog.Anywhere(), catalog.LibraryOf("builtins")}, p.libraries()...) {
+		for _, name := range library.Named() {
+			if p.MayMention(name) {
+				lastNames = append(lastNames, name)
+			}
+		}
 	}
 	isNamed := func(fact *catalog.Fact) bool { return fact.Named }
 	hasNamed := func(v sema.Value) bool { return slices.ContainsFunc(p.FactsOf(&v), isNamed) }

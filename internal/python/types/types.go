@@ -6,6 +6,7 @@ package types
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/go-python/gpython/ast"
 	"github.com/go-python/gpython/py"
@@ -105,33 +106,42 @@ func (t *Types) evaluate(e ast.Expr) library.Thing {
 		}
 		return library.Unknown
 	}
-	return library.InstanceOf(literalClass(e))
+	return ofLiteral(e)
 }
 
-// literalClass returns "" for anything but a literal or a display. A None only holds a place for a value to come.
-func literalClass(e ast.Expr) string {
+func instanceOf(class string) func() library.Thing {
+	return sync.OnceValue(func() library.Thing { return library.InstanceOf(class) })
+}
+
+var (
+	aStr, aBytes, anInt, aFloat = instanceOf(Str), instanceOf(Bytes), instanceOf("builtins:int"), instanceOf("builtins:float")
+	aList, aTuple, aDict, aSet  = instanceOf(List), instanceOf(Tuple), instanceOf(Dict), instanceOf(Set)
+)
+
+// ofLiteral knows only literals and displays. A None only holds a place for a value to come.
+func ofLiteral(e ast.Expr) library.Thing {
 	switch n := e.(type) {
 	case *ast.Str, *pyast.JoinedStr:
-		return Str
+		return aStr()
 	case *ast.Bytes:
-		return Bytes
+		return aBytes()
 	case *ast.List, *ast.ListComp:
-		return List
+		return aList()
 	case *ast.Tuple:
-		return Tuple
+		return aTuple()
 	case *ast.Dict, *ast.DictComp:
-		return Dict
+		return aDict()
 	case *ast.Set, *ast.SetComp:
-		return Set
+		return aSet()
 	case *ast.Num:
 		switch n.N.(type) {
 		case py.Int:
-			return "builtins:int"
+			return anInt()
 		case py.Float:
-			return "builtins:float"
+			return aFloat()
 		}
 	}
-	return ""
+	return library.Unknown
 }
 
 // once keeps an answer. A question that leads back to itself, as in a loop, finds that it is unknown.
