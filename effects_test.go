@@ -110,10 +110,23 @@ func TestEffectsUnderTheModuleThatDefinesAName(t *testing.T) {
 	})
 }
 
+func TestEffectsOfAnArgumentThatAStarMayHold(t *testing.T) {
+	assertEffects(t, map[string]string{
+		"def keep(df, options): df.to_csv(**options)":                                      "write",
+		"def keep(df, rest): df.to_csv(*rest)":                                             "write",
+		"import PIL.Image\ndef keep(image, **options): image.save(**options)":              "write",
+		"import numpy\ndef load(options): numpy.load('a', **options)":                      "read a, code",
+		"import numpy\ndef load(options): numpy.load('a', allow_pickle=False, **options)":  "read a",
+		"import ssl; o = {'purpose': 1}; ssl.create_default_context(**o)":                  "",
+		"import ssl; o = {'purpose': 1}; o['cafile'] = f; ssl.create_default_context(**o)": "read",
+		"import ssl; o = {'purpose': 1}; o.update(more); ssl.create_default_context(**o)":  "read",
+		"import boto3\ndef show(report, options): report.show(**options)":                  "",
+	})
+}
+
 func TestEffectsGuessedFromWhatIsImported(t *testing.T) {
 	assertEffects(t, map[string]string{
 		"import requests\ndef ask(s, d): s.post('https://x.org/a'); d.get('a')":            "network x.org",
-		"import pandas\ndef keep(df, options): df.to_csv(**options)":                       "write",
 		"import pandas\ndef show(df): df.to_csv(index=False), df.to_json(None, **options)": "",
 		"import pandas\ndef keep(df): df.to_csv('s3://b/a')":                               "write s3://b/a, network",
 		"import discord\ndef drop(m, entry): m.delete(); entry.delete(0, 'end')":           "network",

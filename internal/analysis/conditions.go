@@ -23,11 +23,31 @@ func (c *Call) Meets(fact *catalog.Fact) bool {
 	for i := range fact.When {
 		condition := &fact.When[i]
 		value := c.Bound(condition.Parameter)
-		if slices.ContainsFunc(condition.Tests, func(test catalog.Test) bool { return c.passes(value, test) }) == condition.Negated {
+		passes := slices.ContainsFunc(condition.Tests, func(test catalog.Test) bool { return c.passes(value, test) })
+		if passes == condition.Negated && (value.IsGiven() || !c.takesHidden(fact, condition) || !c.mayHide(condition.Parameter)) {
 			return false
 		}
 	}
 	return c.begun == nil || !c.begun.Meets(fact)
+}
+
+// takesHidden reports whether an argument that may be given is enough for a condition. It is for an effect,
+// which is what a call may do, except where the argument is the evidence for a guess at the function.
+func (c *Call) takesHidden(fact *catalog.Fact, condition *catalog.Condition) bool {
+	asked := &condition.Parameter
+	isAsked := func(target catalog.Parameter) bool {
+		return slices.ContainsFunc(target.Keywords, func(name string) bool { return slices.Contains(asked.Keywords, name) })
+	}
+	takesAny := func(test catalog.Test) bool { return test.Is == catalog.IsGiven || test.Is == catalog.MayBeTrue }
+	return (fact.Kind == catalog.Effect || fact.Kind == catalog.Open) && !condition.Negated && !asked.Receiver && asked.Item == "" &&
+		slices.ContainsFunc(condition.Tests, takesAny) && (slices.ContainsFunc(fact.Parameters, isAsked) || invocation.Entry(&c.Callee).Typed)
+}
+
+// mayHide reports whether an argument that is not written may come all the same, in a * or a **.
+func (c *Call) mayHide(parameter catalog.Parameter) bool {
+	return c.made.Blind || c.Bound(parameter).Exists() || slices.ContainsFunc(c.made.Keywords, func(spread *ast.Keyword) bool {
+		return invocation.IsDoubleStarred(spread) && slices.ContainsFunc(parameter.Keywords, c.pass.Value(spread.Value).mayHaveItem)
+	})
 }
 
 // awaitsArgument reports whether a partial lacks the fact's target, a file's mode, or an argument that could clear it.

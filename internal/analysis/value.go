@@ -52,6 +52,18 @@ func (v Value) Item(key string) Value {
 	return item
 }
 
+// mayHaveItem is false for a dict that the program makes, and in which it never puts that key.
+func (v Value) mayHaveItem(key string) bool {
+	return len(Shared(v.pass, findEnds).Of(v.Item(key).Flow())) > 0
+}
+
+// ends finds whatever a value may come from.
+type ends struct{ *flow.Origins }
+
+func findEnds(p *Pass) ends {
+	return ends{flow.NewOrigins(p.Flow(), flow.Trail{Starts: func(v *flow.Value) bool { return !v.Passes() || v.Op == flow.Parameter }})}
+}
+
 // Resolved returns the things that the value may be, by name.
 func (v Value) Resolved() sema.Values { return v.pass.Resolve(v.Expr) }
 
