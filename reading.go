@@ -91,7 +91,7 @@ func (r *reading) analyse(program *snippet.Program, use func(*analysis.Pass, *lo
 			pass.Settings, pass.Brought, pass.Siblings, pass.SiblingSources = r.changed, r.siblings.reachedFrom(program.Location), nil, nil
 		}
 	}
-	tree := lowering.Module(pass.Module, r.mode)
+	tree := lowering.Module(pass.Module, r.mode, r.checker.core.MaxLoopDepth)
 	use(pass, tree)
 	// An analysis that gave up is an error: what was not fully read is never valid.
 	if why := pass.Unfinished(); why != "" && (r.err == nil || r.budget.Err() != nil) {

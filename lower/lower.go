@@ -14,7 +14,7 @@ import (
 func File(file *pyast.File) (*validator.Node, error) {
 	module := sema.Analyze(file)
 	defer module.Release()
-	tree := lowering.Module(module, lowering.Whole)
+	tree := lowering.Module(module, lowering.Whole, 0)
 	if err := module.Budget.Err(); err != nil {
 		return nil, err
 	}

@@ -17,7 +17,7 @@ func detailed(t *testing.T, code string) *Tree {
 	t.Helper()
 	file, err := frontend.Parse(code)
 	require.NoError(t, err, code)
-	return Module(sema.Analyze(file), Detailed)
+	return Module(sema.Analyze(file), Detailed, 0)
 }
 
 func TestDetail(t *testing.T) {

@@ -26,6 +26,7 @@ type Tree struct {
 	pending []ast.Ast
 	// policed holds, in order, the offsets of what a skeleton keeps.
 	policed []int32
+	loops   []loop
 }
 
 // Origin ties a node to the syntax that it stands for.
@@ -41,20 +42,21 @@ type Mode uint8
 
 // The modes.
 const (
-	// Skeleton keeps only the nodes that the core policies look at.
+	// Skeleton keeps only the nodes that the core policies could refuse.
 	Skeleton Mode = iota
 	Whole
 	// Detailed gives each statement and expression a node, with its [validator.Detail].
 	Detailed
 )
 
-// Module lowers a program.
-func Module(module *sema.Module, mode Mode) *Tree {
-	l := lowerer{Tree: trees.Get(), module: module, skeleton: mode == Skeleton, detailed: mode == Detailed}
-	if l.skeleton {
-		l.findPoliced()
+// Module lowers a program. A skeleton serves only a policy that allows loops maxLoopDepth deep, or deeper.
+func Module(module *sema.Module, mode Mode, maxLoopDepth int) *Tree {
+	l := lowerer{Tree: trees.Get(), module: module, detailed: mode == Detailed}
+	if mode == Skeleton {
+		l.lowerSkeleton(maxLoopDepth)
+	} else {
+		l.lowerParts(module.File.Module)
 	}
-	l.lowerParts(module.File.Module)
 	l.Root = l.close(0, validator.Block, "", module.File.Module)
 	if l.detailed {
 		l.addDetails()
@@ -65,7 +67,7 @@ func Module(module *sema.Module, mode Mode) *Tree {
 // Release hands the tree's memory back for reuse. None of its nodes may be used afterwards.
 func (t *Tree) Release() {
 	const largestKept = 1 << 18
-	if max(len(t.Origins), cap(t.policed)) > largestKept {
+	if max(len(t.Origins), cap(t.policed), cap(t.loops)) > largestKept {
 		return
 	}
 	t.nodes.Reset()

@@ -40,7 +40,7 @@ func lowered(t *testing.T, code string) *Tree {
 	t.Helper()
 	file, err := frontend.Parse(code)
 	require.NoError(t, err, code)
-	return Module(sema.Analyze(file), Whole)
+	return Module(sema.Analyze(file), Whole, 0)
 }
 
 func TestShapes(t *testing.T) {
@@ -131,7 +131,7 @@ func TestFuncIsTheFunctionCalled(t *testing.T) {
 func TestLabels(t *testing.T) {
 	file, err := frontend.Parse("async def load():\n if a: os.system(f'{b}')\n async for x in y: print()")
 	require.NoError(t, err)
-	tree := Module(sema.Analyze(file), Whole)
+	tree := Module(sema.Analyze(file), Whole, 0)
 	var labels []string
 	for _, origin := range tree.Origins {
 		if label := origin.Label(file); label != "" {
