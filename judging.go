@@ -118,7 +118,7 @@ func (j *judging) judgeShell(shell *snippet.Shell) {
 func (j *judging) judgeJoined(joined *snippet.Program) (found []finding) {
 	j.analyse(joined, func(pass *analysis.Pass, tree *lowering.Tree) {
 		j.shared = slices.Clone(pass.Globals)
-		for _, variable := range pass.Global.Variables() {
+		for variable := range pass.Global.Variables() {
 			j.shared = append(j.shared, variable.Name)
 		}
 		j.sharesAny = slices.ContainsFunc(pass.Imports, func(statement ast.Stmt) bool {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/astgate/astgate/internal/base/reuse"
 	"github.com/astgate/astgate/internal/catalog"
+	"github.com/astgate/astgate/internal/policy/limit"
 	"github.com/astgate/astgate/internal/python/flow"
 	"github.com/astgate/astgate/internal/python/invocation"
 	"github.com/astgate/astgate/internal/python/sema"
@@ -152,6 +153,11 @@ func (p *Pass) EveryCall() iter.Seq[Call] {
 const deepestForward, longestPartial = 4, 64
 
 func (p *Pass) visitCallees(at *ast.Call, made invocation.Forward, callees sema.Values, begun *Call, depth int, yield func(Call) bool) bool {
+	// Any number of uses may ask about one long call. Past the budget, the short ones still give their findings.
+	const longestFree = 16
+	if length := len(made.Args) + len(made.Keywords); length > longestFree && !p.Budget.Spend(limit.NameSteps, length*len(callees)) {
+		return true
+	}
 	made.Call = invocation.Spread(p.Module, made.Call)
 	forwarded := false
 	for i := range callees {

@@ -30,6 +30,9 @@ const (
 	AnyCall      = "any call"
 )
 
+// alwaysKept is how many paths are guarded even past the budget, so that the first findings are right.
+const alwaysKept = 10_000
+
 // Of finds the guards. Call it through [analysis.Shared], and only once something is missing.
 func Of(p *analysis.Pass) *Guards {
 	g := &Guards{Pass: p, spans: map[string][]pyast.Span{}}
@@ -86,7 +89,8 @@ func (g *Guards) add(span pyast.Span, keys ...string) {
 func (g *Guards) addFor(owners sema.Values, name string, spans ...pyast.Span) {
 	for _, owner := range owners {
 		for _, span := range spans {
-			if owner.IsNamed() {
+			const bytesPerPath = 150
+			if owner.IsNamed() && (g.Hold(bytesPerPath) || len(g.spans) < alwaysKept) {
 				g.add(span, owner.Name+"."+name)
 			}
 		}

@@ -51,7 +51,7 @@ func Load(path string) (*Stub, error) {
 
 func declarationsIn(m *sema.Module, scope *sema.Scope) []declaration {
 	var declarations []declaration
-	for _, v := range scope.Variables() {
+	for v := range scope.Variables() {
 		d := declaration{name: v.Name, signatures: signaturesOf(m, v)}
 		if class := lastBound[*ast.ClassDef](v); class != nil {
 			d.members = declarationsIn(m, m.Inner(class))

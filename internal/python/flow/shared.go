@@ -249,7 +249,7 @@ func (p *Program) membersOf(field place) []*sema.Variable {
 	if p.members == nil {
 		p.members = make(map[string][]*sema.Variable, len(p.module.Functions))
 		for _, class := range p.module.Classes {
-			for _, v := range p.module.Inner(class).Variables() {
+			for v := range p.module.Inner(class).Variables() {
 				if len(v.Bindings) > 0 {
 					p.members[v.Name] = append(p.members[v.Name], v)
 				}

@@ -18,7 +18,15 @@ func (t *texts) each(set *textSet, f func(string) string) *textSet {
 		}
 		t.add(result, f(text))
 	}
-	return result
+	return t.held(result)
+}
+
+// held draws on the snippet's budget for texts that have just been built.
+func (t *texts) held(set *textSet) *textSet {
+	for _, text := range set.all {
+		t.module.Hold(len(text))
+	}
+	return set
 }
 
 func (t *texts) concatenate(sets ...*textSet) *textSet {
@@ -26,7 +34,7 @@ func (t *texts) concatenate(sets ...*textSet) *textSet {
 		return t.textOf("")
 	}
 	result := sets[0]
-	for _, next := range sets[1:] {
+	for i, next := range sets[1:] {
 		if result == nil || next == nil {
 			return nil
 		}
@@ -39,7 +47,12 @@ func (t *texts) concatenate(sets ...*textSet) *textSet {
 				t.add(longer, t.append(left, right))
 			}
 		}
-		result = longer
+		// The slab would keep each start of a long text alive.
+		if i > 0 && len(result.all) == 1 {
+			t.module.Hold(-len(result.all[0]))
+			clear(result.all)
+		}
+		result = t.held(longer)
 	}
 	return result
 }
@@ -112,7 +125,7 @@ func (t *texts) widen(set *textSet) *textSet {
 	for _, text := range set.all {
 		start = start[:commonStart(start, text)]
 	}
-	return t.textOf(start + lost)
+	return t.held(t.textOf(start + lost))
 }
 
 // longestShift bounds the search for where a clause begins.

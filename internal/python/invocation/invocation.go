@@ -9,6 +9,7 @@ import (
 	"github.com/go-python/gpython/ast"
 
 	"github.com/astgate/astgate/internal/catalog"
+	"github.com/astgate/astgate/internal/policy/limit"
 	"github.com/astgate/astgate/internal/python/sema"
 )
 
@@ -61,7 +62,7 @@ func Spread(m *sema.Module, call *ast.Call) *ast.Call {
 	spread := &ast.Call{Func: call.Func}
 	for _, argument := range call.Args {
 		if starred, ok := argument.(*ast.Starred); ok {
-			if elements, known := elementsOf(m, starred.Value); known {
+			if elements, known := elementsOf(m, starred.Value); known && affords(m, len(elements)) {
 				spread.Args = append(spread.Args, elements...)
 				continue
 			}
@@ -76,6 +77,13 @@ func Spread(m *sema.Module, call *ast.Call) *ast.Call {
 		}
 	}
 	return spread
+}
+
+// affords draws on the budget for arguments that are written out. Whoever asks may keep them.
+func affords(m *sema.Module, arguments int) bool {
+	const stepsEach, bytesEach = 8, 80
+	m.Hold(bytesEach * arguments)
+	return m.Budget.Spend(limit.NameSteps, stepsEach*arguments)
 }
 
 func isStarred(e ast.Expr) bool { return sema.Is[*ast.Starred](e) }
@@ -97,7 +105,8 @@ func elementsOf(m *sema.Module, e ast.Expr) (elements []ast.Expr, known bool) {
 // appendEntries writes out **options. The ** itself stays unless the entries are all that it can hold.
 func appendEntries(m *sema.Module, keywords []*ast.Keyword, spread *ast.Keyword) []*ast.Keyword {
 	whole := false
-	if made, ok := Origin(m, spread.Value).(*ast.Call); ok && len(made.Keywords) <= longestShared && m.Resolve(made.Func).MayBe("builtins.dict") {
+	if made, ok := Origin(m, spread.Value).(*ast.Call); ok && len(made.Keywords) <= longestShared &&
+		m.Resolve(made.Func).MayBe("builtins.dict") && affords(m, len(made.Keywords)) {
 		keywords, whole = append(keywords, made.Keywords...), made == spread.Value && len(made.Args) == 0
 	}
 	for _, value := range m.Resolve(spread.Value) {
@@ -108,6 +117,9 @@ func appendEntries(m *sema.Module, keywords []*ast.Keyword, spread *ast.Keyword)
 		keys := dict.Keys
 		if whole = dict == spread.Value; !whole {
 			keys = keys[:min(len(keys), longestShared)]
+		}
+		if !affords(m, len(keys)) {
+			return append(keywords, spread)
 		}
 		for i, key := range keys {
 			if names := m.Resolve(key); len(names) == 1 && names[0].Kind == sema.Text && names[0].Name != "" {

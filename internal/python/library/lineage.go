@@ -29,7 +29,11 @@ func (q *query) lineage(t Thing) []Thing {
 		}
 		order = append(slices.DeleteFunc(order, func(seen Thing) bool { return seen.space != nil && seen.space == next.space }), next)
 		if c, ok := next.space.(*class); ok {
+			if len(c.bases) > longest {
+				return append(order, Unknown)
+			}
 			for _, base := range slices.Backward(c.bases) {
+				q.steps++
 				stack = append(stack, q.resolve(base...))
 			}
 		}

@@ -76,7 +76,7 @@ func (b *body) lookUp(name string) []definition {
 func (b *body) ownNames() []string {
 	names := slices.Sorted(maps.Keys(b.definitions))
 	if b.live != nil {
-		for _, v := range b.live.scope.Variables() {
+		for v := range b.live.scope.Variables() {
 			names = append(names, v.Name)
 		}
 	}
@@ -204,7 +204,7 @@ func (r *reader) read() {
 }
 
 func (r *reader) readDeclared() {
-	for _, v := range r.Global.Variables() {
+	for v := range r.Global.Variables() {
 		if len(v.Bindings) > 0 && !isPrivate(v.Name) && r.isOffered(v.Bindings[0].Node) {
 			r.declared = append(r.declared, strings.Clone(v.Name))
 		}
@@ -235,7 +235,7 @@ func (r *reader) readScope(scope *sema.Scope, into *body) {
 		into.live = &liveScope{r, scope}
 		return
 	}
-	for _, v := range scope.Variables() {
+	for v := range scope.Variables() {
 		into.define(v.Name, r.definitionsIn(v)...)
 	}
 }

@@ -34,6 +34,9 @@ func (m *Module) Resolve(e ast.Expr) Values {
 		if len(values) == 0 {
 			values = m.unknown("")
 		}
+		if len(values) > 1 {
+			m.spend(stepsPerChoice * (len(values) - 1))
+		}
 		m.results = append(m.results, values)
 		at.resolved = int32(len(m.results))
 	}

@@ -1,6 +1,7 @@
 package sema
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -78,15 +79,13 @@ func (s *Scope) Find(name string) *Variable {
 	return nil
 }
 
-// Variables lists what the scope itself binds, in order of first binding.
-func (s *Scope) Variables() []*Variable {
-	var own []*Variable
-	for v := s.variables.first; v != nil; v = v.next {
-		if v.outer == nil {
-			own = append(own, v)
+// Variables yields what the scope itself binds, in order of first binding.
+func (s *Scope) Variables() iter.Seq[*Variable] {
+	return func(yield func(*Variable) bool) {
+		for v := s.variables.first; v != nil && (v.outer != nil || yield(v)); {
+			v = v.next
 		}
 	}
-	return own
 }
 
 // mangle spells a private name as Python does inside a class.

@@ -51,10 +51,12 @@ const (
 	stepsPerNode   = 4
 	stepsPerSource = 50
 	stepsPerBase   = 8
+	// stepsPerChoice is for each further thing that an expression may be, since every rule looks each of them up.
+	stepsPerChoice = 60
 )
 
-// bytesPerSource includes a value.
-const bytesPerSource = 168
+// bytesPerSource includes a value, and bytesPerValue its path.
+const bytesPerSource, bytesPerValue = 168, 72
 
 // longestFree is the longest name or text whose uses draw no more than any other's.
 const longestFree = 1 << 10
@@ -246,7 +248,7 @@ func (m *Module) each(values Values, f func(Value) Values) Values {
 	}
 	all := m.gathered[first:]
 	m.gathered = m.gathered[:first]
-	if len(all) == 0 {
+	if m.Hold(bytesPerValue * len(all)); len(all) == 0 {
 		return nil
 	}
 	return m.union(m.single(all[0]), all[1:])

@@ -234,6 +234,9 @@ func (m *Module) union(a, b Values) Values {
 	if len(m.merged) == len(a) {
 		return a
 	}
+	if m.current == nil {
+		m.Hold(bytesPerValue * len(m.merged)) // a source's earlier sets are mostly let go
+	}
 	return m.memory.values.Copy(m.merged...)
 }
 

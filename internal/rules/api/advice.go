@@ -87,7 +87,7 @@ func adviceToUse(path string) advice {
 
 // offeredNames leaves out the private names unless a private one is wanted.
 func (c unknownAttributes) offeredNames(owner library.Thing, wanted string) []string {
-	return slices.DeleteFunc(c.Types().Library.Names(owner), func(name string) bool {
+	return slices.DeleteFunc(c.Names(owner), func(name string) bool {
 		return name == wanted || strings.HasPrefix(name, "_") && !strings.HasPrefix(wanted, "_")
 	})
 }

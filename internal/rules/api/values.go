@@ -80,7 +80,7 @@ func (c unknownAttributes) reportOnValue(attribute *ast.Attribute, owner library
 	if !c.MaySearch() {
 		return
 	}
-	offered := slices.DeleteFunc(c.Types().Library.Names(owner), func(other string) bool { return other == name || other[0] == '_' })
+	offered := slices.DeleteFunc(c.Names(owner), func(other string) bool { return other == name || other[0] == '_' })
 	if fix, ok := idiomFor(owner, name, offered); ok {
 		finding.Fix = fix
 	} else if nearest, ok := suggest.Nearest(name, offered); ok {

@@ -97,7 +97,7 @@ func reportCalledModule(p *analysis.Pass, at *ast.Call, function ast.Expr, modul
 		return
 	}
 	_, last := library.SplitLast(module.Module)
-	names := p.Types().Library.Names(module)
+	names := analysis.Shared(p, uses.Of).Names(module)
 	if !slices.Contains(names, last) {
 		last, _ = suggest.Slip(last, names)
 	}

@@ -177,18 +177,22 @@ var foreignNames = [][2]string{
 
 // nearestName searches the names that are visible from a scope, the innermost first.
 func nearestName(p *analysis.Pass, read *ast.Name) (string, bool) {
-	const mostCandidates = 1000
+	const mostCandidates, mostRead = 1000, 20_000
 	scope, name := p.ScopeOf(read), string(read.Id)
 	if i := slices.IndexFunc(foreignNames, func(pair [2]string) bool { return pair[0] == name }); i >= 0 {
 		return foreignNames[i][1], true
 	}
 	var candidates []string
+	left := mostRead
 	for outer := scope; outer != nil; outer = outer.Parent {
 		if outer == scope || outer.Kind != sema.ClassScope {
-			for _, v := range outer.Variables() {
+			for v := range outer.Variables() {
+				if left--; left < 0 || len(candidates) == mostCandidates {
+					break
+				}
 				// In `user = USERS.get(key)`, user has no value yet.
 				isLater := outer == scope && len(v.Bindings) > 0 && v.Bindings[0].Order() > p.Order(read)
-				if len(candidates) < mostCandidates && v.Name != name && !isLater {
+				if v.Name != name && !isLater {
 					candidates = append(candidates, v.Name)
 				}
 			}

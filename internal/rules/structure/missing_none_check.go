@@ -41,6 +41,7 @@ var missingNoneCheck = &analysis.Rule{
 // findFetches lists the calls that may return None: those that the catalog lists, and by the snippet's annotations or a finder's name.
 func findFetches(p *analysis.Pass) (fetches []*ast.Call) {
 	listed := p.Matches(catalog.Is, "optional")
+	finders := map[*ast.FunctionDef]bool{}
 	for i, callees := range p.Callees() {
 		call, mayFetchNone := p.Calls[i], false
 		for ; len(listed) > 0 && listed[0].At == call; listed = listed[1:] {
@@ -48,8 +49,11 @@ func findFetches(p *analysis.Pass) (fetches []*ast.Call) {
 		}
 		for _, callee := range callees {
 			isFinder := strings.HasPrefix(callee.LastName(), "find_by_")
-			if def, ok := callee.Node.(*ast.FunctionDef); ok {
-				isFinder = admitsNone(def.Returns) || def.Returns == nil && isFinder && mayReturnNone(p, def)
+			if def, ok := callee.Node.(*ast.FunctionDef); ok && (isFinder || def.Returns != nil) {
+				if isFinder, ok = finders[def]; !ok {
+					isFinder = admitsNone(def.Returns) || def.Returns == nil && mayReturnNone(p, def)
+					finders[def] = isFinder
+				}
 			}
 			mayFetchNone = mayFetchNone || isFinder
 		}
