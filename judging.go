@@ -60,15 +60,27 @@ func (r *reading) judge() *judging {
 		j.sort()
 	}
 	result := &j.result
-	result.Error, result.Form = r.err, s.Form
 	for _, lines := range s.Lines {
-		result.CodeLines = append(result.CodeLines, Lines{File: lines.File, Cell: lines.Cell, First: lines.First, Last: lines.Last, InFile: lines.InFile})
+		if j.mayName(lines.File, 1) {
+			result.CodeLines = append(result.CodeLines, Lines{File: lines.File, Cell: lines.Cell, First: lines.First, Last: lines.Last, InFile: lines.InFile})
+		}
 	}
+	if r.budget != nil && r.budget.Exceeded(limit.Output) {
+		r.err = &Error{Message: r.budget.Err().Error()}
+	}
+	result.Error, result.Form = r.err, s.Form
 	for _, cell := range s.Cells {
 		result.Cells = append(result.Cells, Cell(cell))
 	}
 	result.Decide(r.checker.strict)
 	return j
+}
+
+// mayName draws on the budget for the places that a report gives in a file, if that or the snippet has a long name.
+func (j *judging) mayName(file string, places int) bool {
+	const longestFree, copies = 200, 4 // escaping a name may take that many times its length
+	length := len(j.source.ID) + len(file)
+	return length <= longestFree || j.budget.Spend(limit.Output, copies*places*(length-longestFree))
 }
 
 func (j *judging) judgeProgram(program *snippet.Program) {
@@ -180,7 +192,10 @@ func (j *judging) run(program *snippet.Program, pass *analysis.Pass, tree *lower
 	earlier := len(j.result.Effects)
 	j.result.describe(pass, func(span pyast.Span) analysis.Place {
 		at, _ := program.Locate(span)
-		return analysis.Place{File: program.UnitAt(span).Name, Cell: at.Cell, Line: at.Line, Column: at.Column}
+		if file := program.UnitAt(span).Name; j.mayName(file, 1) {
+			return analysis.Place{File: file, Cell: at.Cell, Line: at.Line, Column: at.Column}
+		}
+		return analysis.Place{}
 	})
 	j.keepNewEffects(earlier)
 	j.passes++
@@ -218,12 +233,13 @@ func (j *judging) add(program *snippet.Program, found []finding) {
 	for i := range found {
 		f := &found[i]
 		start, end := program.Locate(f.Span)
-		if start.Line == 0 || needsSurroundings(f.Rule) && program.InFragment(f.Span) {
+		file := program.UnitAt(f.Span).Name
+		if start.Line == 0 || needsSurroundings(f.Rule) && program.InFragment(f.Span) || !j.mayName(file, 1+len(f.Flow)) && len(j.marks) > 0 {
 			continue
 		}
 		placed := Finding{
 			Rule: f.Rule.ID, Severity: SeverityError, Message: f.Message, Fix: f.Fix, Sink: f.Sink, Impact: f.Impact,
-			File: program.UnitAt(f.Span).Name, Cell: start.Cell, Line: start.Line, Column: start.Column, EndLine: end.Line, EndColumn: end.Column,
+			File: file, Cell: start.Cell, Line: start.Line, Column: start.Column, EndLine: end.Line, EndColumn: end.Column,
 		}
 		if f.Warning {
 			placed.Severity = SeverityWarning

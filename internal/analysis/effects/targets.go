@@ -21,6 +21,7 @@ const (
 	mostTargets   = 4
 	deepestTarget = 12
 	longestTarget = 1 << 10
+	stepsPerPart  = 32
 )
 
 var unknown = []string{flow.Gap}
@@ -46,11 +47,10 @@ func targetsIn(p *analysis.Pass) targets {
 }
 
 func (t targets) of(v *flow.Value, depth int) []string {
-	const stepsEach = 32
 	if texts, ok := t.known[v]; ok {
 		return texts
 	}
-	if depth == 0 || !t.Budget.Spend(limit.FlowSteps, stepsEach) {
+	if depth == 0 || !t.Budget.Spend(limit.FlowSteps, stepsPerPart) {
 		return unknown
 	}
 	t.known[v] = unknown // what a loop adds to it
@@ -110,6 +110,9 @@ func flowsOf(arguments []analysis.Value) (flows []*flow.Value, ok bool) {
 func (t targets) joined(parts []*flow.Value, separator string, depth int) []string {
 	if len(parts) == 0 {
 		return []string{"."}
+	}
+	if !t.Budget.Spend(limit.FlowSteps, stepsPerPart*len(parts)) {
+		return unknown
 	}
 	texts := t.of(parts[0], depth)
 	for _, part := range parts[1:] {

@@ -169,6 +169,7 @@ func (s *Solver[F]) open(at *state[F]) {
 	if v.Op == Parameter && !s.program.isPrivate(v.function) {
 		s.raise(at, s.domain.Outside, nil)
 	}
+	s.program.module.Hold(bytesPerEdge * unusual(len(v.In)))
 	at.in = s.lists.Copy(nil, nil)[:0]
 	for _, input := range v.In {
 		at.in = append(at.in, s.state(input, at.summary))

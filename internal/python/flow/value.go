@@ -140,7 +140,7 @@ func (v *Value) Call() *ast.Call {
 
 func (p *Program) value(op Op, node ast.Ast, in ...*Value) *Value {
 	const bytesPerValue = 200 // with its share of the links, slots and lists
-	p.module.Hold(bytesPerValue)
+	p.module.Hold(bytesPerValue + bytesPerInput*unusual(len(in)))
 	v := p.values.New()
 	v.Op, v.Node = op, node
 	if len(in) > 0 {
@@ -148,6 +148,11 @@ func (p *Program) value(op Op, node ast.Ast, in ...*Value) *Value {
 	}
 	return v
 }
+
+// The memory of a value or a state allows for a few inputs. Any further one takes these.
+const bytesPerInput, bytesPerEdge = 8, 48
+
+func unusual(inputs int) int { return max(inputs-4, 0) }
 
 func (p *Program) text(node ast.Ast, text string) *Value {
 	v := p.value(Constant, node)

@@ -152,6 +152,8 @@ func (q *query) refusal(function Thing, arguments *signature.Arguments) *Refusal
 		default:
 			refusal.Signatures = append(refusal.Signatures, parameters)
 		}
+		const mostSignatures = 64
+		refusal.Signatures = refusal.Signatures[:min(len(refusal.Signatures), mostSignatures)]
 	}
 	refusal.IsUnbound = len(refusal.Missing) > 0 && function.receiver != nil && function.routine.access == asMethod && !function.takesReceiver()
 	return refusal

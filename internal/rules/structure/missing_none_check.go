@@ -101,6 +101,7 @@ func admitsNone(annotation ast.Expr) bool {
 type noneSearch struct {
 	*analysis.Pass
 	fetches map[*ast.Call]bool
+	named   map[namedError]bool
 	solver  *flow.Solver[flow.Level]
 }
 
@@ -109,7 +110,7 @@ func checkMissingNoneCheck(p *analysis.Pass) {
 	if len(fetches) == 0 {
 		return
 	}
-	search := noneSearch{Pass: p, fetches: map[*ast.Call]bool{}}
+	search := noneSearch{Pass: p, fetches: map[*ast.Call]bool{}, named: map[namedError]bool{}}
 	search.solver = flow.NewSolver(p.Flow(), flow.Domain[flow.Level]{Join: flow.Higher, Decide: search.decide, Combine: search.combine, Local: true})
 	for body, own := range analysis.ByBody(p, fetches, func(call *ast.Call) ast.Ast { return call }) {
 		for _, call := range own {
@@ -258,18 +259,34 @@ func isOptional(pattern *syntax.Regexp) bool {
 
 // expectsFailure reports whether a use stands in a try that names the error which None would raise.
 func (s noneSearch) expectsFailure(use ast.Ast) bool {
-	namesIt := func(handler *ast.ExceptHandler) bool {
-		return slices.ContainsFunc(append(slices.Clip(sema.Elements(handler.ExprType)), handler.ExprType), func(e ast.Expr) bool {
-			return s.Resolve(e).MayBe("builtins.AttributeError") && sema.Is[*ast.Attribute](use) ||
-				s.Resolve(e).MayBe("builtins.TypeError") && sema.Is[*ast.Subscript](use)
-		})
+	raised := "builtins.TypeError"
+	if sema.Is[*ast.Attribute](use) {
+		raised = "builtins.AttributeError"
 	}
 	for parent, child := range s.Ancestors(use) {
-		if try, ok := parent.(*ast.Try); ok && slices.ContainsFunc(try.Handlers, namesIt) && endsBefore(s.Pass, child, try.Handlers[0]) {
+		if try, ok := parent.(*ast.Try); ok && s.names(try, raised) && endsBefore(s.Pass, child, try.Handlers[0]) {
 			return true
 		}
 	}
 	return false
+}
+
+type namedError struct {
+	try  *ast.Try
+	path string
+}
+
+// names reports whether one of a try's handlers names an error.
+func (s noneSearch) names(try *ast.Try, path string) bool {
+	isNamed, isKnown := s.named[namedError{try, path}]
+	if !isKnown {
+		isIt := func(e ast.Expr) bool { return s.Resolve(e).MayBe(path) }
+		isNamed = slices.ContainsFunc(try.Handlers, func(handler *ast.ExceptHandler) bool {
+			return isIt(handler.ExprType) || slices.ContainsFunc(sema.Elements(handler.ExprType), isIt)
+		})
+		s.named[namedError{try, path}] = isNamed
+	}
+	return isNamed
 }
 
 func endsBefore(p *analysis.Pass, a, b ast.Ast) bool {
