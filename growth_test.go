@@ -87,6 +87,48 @@ func TestALongValueUsedTooOftenIsAnError(t *testing.T) {
 	}
 }
 
+func TestWhatEachUseMultipliesDrawsOnTheBudget(t *testing.T) {
+	for name, c := range map[string]struct{ shared, use, limit string }{
+		"options":   {"s = {" + numbered("'a%[1]d': %[2]d, ", 64) + "}\n", "open(**s)\n", "memory"},
+		"values":    {numbered("if a == %[1]d: s = b%[2]d\n", 64), "s.c\n", "steps to resolve|memory"},
+		"arguments": {"import functools, os\ns = functools.partial(os.remove, " + numbered("a%[1]d=%[2]d, ", 4000) + ")\n", "open(s)\n", "steps to resolve"},
+		"parts":     {"import os\ns = os.path.join(" + strings.Repeat("a, ", 4000) + ")\n", "open(s or b)\n", "steps to"},
+		"results":   {"import os\ndef s(a):\n" + numbered(" if a == %[1]d: return open(b%[2]d)\n", 1000), "os.system(s(a))\n", "memory"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			checker := newChecker(t, astgate.Policy{})
+			usedTimes := func(n int) *astgate.Error {
+				return checker.Check(astgate.Source{Text: c.shared + strings.Repeat(c.use, n), Effects: true}).Error
+			}
+			assert.Nil(t, usedTimes(10))
+			err := usedTimes(3000)
+			require.NotNil(t, err)
+			assert.Regexp(t, "limit of .* ("+c.limit+")", err.Message)
+		})
+	}
+}
+
+func TestALongNameCountsForEachPlaceThatItIsGivenFor(t *testing.T) {
+	long, checker := strings.Repeat("a", 4000), newChecker(t, astgate.Policy{})
+	inFile := func(code string) string { return "### " + long + ".py\n```python\n" + code + "```\n" }
+	for name, source := range map[string]func(n int) astgate.Source{
+		"id":       func(n int) astgate.Source { return astgate.Source{ID: long, Text: strings.Repeat("eval(a)\n", n)} },
+		"findings": func(n int) astgate.Source { return astgate.Source{Text: inFile(strings.Repeat("eval(a)\n", n))} },
+		"effects": func(n int) astgate.Source {
+			return astgate.Source{Text: inFile("eval('')\n" + strings.Repeat("open('a')\n", n)), Effects: true}
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			assert.Nil(t, checker.Check(source(10)).Error)
+			result := checker.Check(source(1000))
+			require.NotNil(t, result.Error)
+			assert.Contains(t, result.Error.Message, "bytes of output")
+			assert.NotEmpty(t, result.Findings)
+			assert.Less(t, len(result.Findings)+len(result.Effects), 200)
+		})
+	}
+}
+
 // emptyPools puts the sizes on one footing, since only small inputs leave their memory for the next.
 // A sync.Pool outlives one collection.
 func emptyPools() {

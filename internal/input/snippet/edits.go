@@ -8,6 +8,7 @@ import (
 
 	"github.com/astgate/astgate/internal/input/edit"
 	"github.com/astgate/astgate/internal/input/shell"
+	"github.com/astgate/astgate/internal/policy/limit"
 )
 
 // This file gathers the edits in a text.
@@ -16,7 +17,10 @@ const diffTags = " diff patch udiff gitdiff git-diff apply_patch diff-python dif
 
 // editLines gives lines as the tools that apply edits see them, for which a lone CR ends none.
 func (r *reader) editLines(lines []line) []edit.Line {
-	joinsCR := strings.Contains(r.text.content, "\r") && strings.Contains(r.text.content, "\n")
+	const bytesPerToken = 256
+	// A text may hold any number of edits, so its first line is paid for each time.
+	firstLine, _, joinsCR := strings.Cut(r.text.content, "\n")
+	r.Budget.Spend(limit.Tokens, len(firstLine)/bytesPerToken)
 	converted := make([]edit.Line, 0, len(lines))
 	for i, l := range lines {
 		if joinsCR && i > 0 && lines[i-1].end()+1 == l.offset && r.text.content[l.offset-1-r.text.base] == '\r' {
