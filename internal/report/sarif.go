@@ -75,6 +75,7 @@ type sarifWriter struct {
 	*sarifLog
 	out  []byte
 	site site
+	seen rankCounts
 }
 
 func (w *sarifWriter) results(result *astgate.Result) {
@@ -101,6 +102,9 @@ func (w *sarifWriter) appendResult(dst []byte, finding *astgate.Finding, identit
 		rank = rankWaived
 	} else if finding.Severity == astgate.SeverityWarning {
 		rank = rankWarning
+	}
+	if !w.seen.add(rank) {
+		return append(dst, rank, '\n') // it is only counted
 	}
 	site, at := w.site.follow(regionOf(finding))
 	dst = appendText(append(dst, rank), `{"ruleId":`, finding.Rule)

@@ -17,17 +17,29 @@ const (
 	rankWaived
 )
 
+// mostSARIFBytes bounds the memory for the results of each rank. Usual ones fill a tenth of it.
+const mostSARIFBytes = 128 << 20
+
+// rankCounts counts the results of each rank.
+type rankCounts [rankWaived - rankError + 1]int
+
+// add reports whether the result could still fit.
+func (c *rankCounts) add(rank byte) bool {
+	c[rank-rankError]++
+	return c[rank-rankError] <= mostSARIFResults
+}
+
 // sarifResults holds results back until it is known which of them fit.
 type sarifResults struct {
-	held [][]byte
-	// seen counts the results of each rank. No more of one rank are held than could fit.
-	seen [rankWaived - rankError + 1]int
+	held        [][]byte
+	seen, bytes rankCounts
 }
 
 func (r *sarifResults) hold(lines []byte) {
 	for line := range bytes.Lines(lines) {
-		seen := &r.seen[line[0]-rankError]
-		if *seen++; *seen <= mostSARIFResults {
+		size := &r.bytes[line[0]-rankError]
+		if r.seen.add(line[0]) && *size < mostSARIFBytes {
+			*size += len(line)
 			r.held = append(r.held, bytes.Clone(line[:len(line)-1]))
 		}
 	}
@@ -37,9 +49,9 @@ func (r *sarifResults) hold(lines []byte) {
 // It returns a sentence on what it left out, or "".
 func (r *sarifResults) appendKept(dst []byte) (_ []byte, leftOut string) {
 	left := r.seen
-	if left[0]+left[1]+left[2] > mostSARIFResults {
+	if left[0]+left[1]+left[2] > min(mostSARIFResults, len(r.held)) {
 		slices.SortStableFunc(r.held, func(a, b []byte) int { return cmp.Compare(a[0], b[0]) })
-		r.held = r.held[:mostSARIFResults]
+		r.held = r.held[:min(mostSARIFResults, len(r.held))]
 	}
 	for i, line := range r.held {
 		if left[line[0]-rankError]--; i > 0 {
@@ -48,7 +60,11 @@ func (r *sarifResults) appendKept(dst []byte) (_ []byte, leftOut string) {
 		dst = append(append(dst, '\n'), line[1:]...)
 	}
 	if findings := countFindings(left[0], left[1], left[2]); findings != "" {
-		leftOut = fmt.Sprintf("GitHub takes at most %d results, so this log left out %s. --format jsonl lists them all.", mostSARIFResults, findings)
+		limit := fmt.Sprintf("at most %d results", mostSARIFResults)
+		if len(r.held) < mostSARIFResults {
+			limit = "no log this large"
+		}
+		leftOut = fmt.Sprintf("GitHub takes %s, so this log left out %s. --format jsonl lists them all.", limit, findings)
 	}
 	return dst, leftOut
 }
