@@ -83,3 +83,12 @@ func TestSARIFKeepsWithinGitHubsLimit(t *testing.T) {
 	assert.Equal(t, []struct{ Level string }{{"error"}, {"error"}, {"warning"}}, run.Results[:3])
 	assert.Contains(t, run.Invocations[0].ToolExecutionNotifications[0].Message.Text, "left out 3 warnings")
 }
+
+func TestSARIFHoldsOnlySoManyBytes(t *testing.T) {
+	var results sarifResults
+	results.bytes[0] = mostSARIFBytes - 1
+	results.hold([]byte("1{\"warning\":1}\n0{\"error\":1}\n0{\"error\":2}\n"))
+	kept, leftOut := results.appendKept(nil)
+	assert.Equal(t, "\n{\"error\":1},\n{\"warning\":1}", string(kept))
+	assert.Contains(t, leftOut, "no log this large, so this log left out 1 error.")
+}
