@@ -108,6 +108,16 @@ func TestWhatEachUseMultipliesDrawsOnTheBudget(t *testing.T) {
 	}
 }
 
+func TestAVeryLongNameCountsForEveryNode(t *testing.T) {
+	long := strings.Repeat("a", 1<<16)
+	for _, definition := range []string{"class " + long + ": __b = 1\n", "from " + strings.Repeat("a.", 1<<15) + "b import *\n", "f(" + long + "=1)\n"} {
+		assert.Nil(t, astgate.Check(definition+"c = 1\n", astgate.Policy{}).Error)
+		result := astgate.Check(definition+strings.Repeat("c = 1\n", 1000), astgate.Policy{})
+		require.NotNil(t, result.Error)
+		assert.Contains(t, result.Error.Message, "very long names")
+	}
+}
+
 func TestALongNameCountsForEachPlaceThatItIsGivenFor(t *testing.T) {
 	long, checker := strings.Repeat("a", 4000), newChecker(t, astgate.Policy{})
 	inFile := func(code string) string { return "### " + long + ".py\n```python\n" + code + "```\n" }

@@ -25,6 +25,8 @@ type parseState struct {
 	lastColon  place // of a header
 	blocks     int   // how many are open
 	recursion  int   // of the rules that nest without a bracket
+	// longestName is [pyast.File.LongestName].
+	longestName int
 
 	// abandoned is the fault of the last reading that was tried and given up.
 	abandoned  *fault
@@ -62,7 +64,7 @@ func (p *parser) parseStrictly(source string) error {
 func (p *parser) file() *pyast.File {
 	file := new(pyast.File)
 	file.Reset(p.source, p.module, p.records, p.typeParams)
-	file.Numbered, file.Memory = p.numbered, p
+	file.Numbered, file.LongestName, file.Memory = p.numbered, p.longestName, p
 	return file
 }
 
@@ -132,6 +134,7 @@ func (p *parser) identifier() ast.Identifier {
 	if !p.verbatim {
 		name = p.normalize(name)
 	}
+	p.longestName = max(p.longestName, len(name))
 	p.next()
 	return ast.Identifier(name)
 }

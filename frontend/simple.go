@@ -264,6 +264,7 @@ func (p *parser) importFrom(start place) *ast.ImportFrom {
 	for p.next(); p.token == tokDot || p.token == tokEllipsis; p.next() {
 		n.Level += len(p.text())
 	}
+	p.longestName = max(p.longestName, n.Level)
 	if n.Level == 0 || p.token != tokImport {
 		n.Module = p.dottedName()
 	}
@@ -311,6 +312,7 @@ func (p *parser) dottedName() ast.Identifier {
 	for p.accept(tokDot) {
 		name = append(append(name, '.'), p.identifier()...)
 	}
+	p.longestName = max(p.longestName, len(name))
 	if written := p.source[start.offset:p.previousEnd]; written == string(name) {
 		return ast.Identifier(written)
 	}

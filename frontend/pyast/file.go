@@ -34,6 +34,8 @@ type File struct {
 	Module *ast.Module
 	// Numbered says that each node's ColOffset is not its column but its ID plus one, which makes [File.ID] quick.
 	Numbered bool
+	// LongestName is in bytes. A dotted module counts as one name, and so do the dots of a relative one.
+	LongestName int
 	// Memory belongs to the parser, which takes it back when the file is released.
 	Memory any
 

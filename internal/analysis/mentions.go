@@ -106,9 +106,11 @@ func (p *Pass) renamings(lastNames []string) map[ast.Identifier]bool {
 	return renamed
 }
 
-// IsCallee reports whether all that happens to an expression's value is that it is called.
+// IsCallee reports whether all that happens to an expression's value is that it is called. One that stands
+// deep in a chain of conditions counts as handed on, so that each of them does not climb the whole chain.
 func (p *Pass) IsCallee(e ast.Ast) bool {
-	for {
+	const longestClimb = 32
+	for range longestClimb {
 		switch parent := p.Parent(e).(type) {
 		case *ast.Call:
 			return parent.Func == e
@@ -123,4 +125,5 @@ func (p *Pass) IsCallee(e ast.Ast) bool {
 			return false
 		}
 	}
+	return false
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/astgate/astgate/internal/analysis"
 	"github.com/astgate/astgate/internal/analysis/handlers"
 	"github.com/astgate/astgate/internal/catalog"
+	"github.com/astgate/astgate/internal/policy/limit"
 	"github.com/astgate/astgate/internal/python/flow"
 	"github.com/astgate/astgate/internal/python/sema"
 )
@@ -86,7 +87,7 @@ func (t *tracker) addRoute(route handlers.Handler) {
 		case t.parameters[parameter] == requestObject:
 		case t.isUpload(parameter.Annotation):
 			t.enter(parameter, upload)
-		case takesAll || rules == "" && t.isFreePart(parameter) || converterOf(rules, parameter) == freeText:
+		case takesAll || rules == "" && t.isFreePart(parameter) || t.converterOf(rules, parameter) == freeText:
 			t.enter(parameter, tainted)
 		}
 	}
@@ -154,7 +155,7 @@ func (t *tracker) isFreePart(parameter *ast.Arg) bool {
 		}
 		return allRules(all.String())
 	})
-	if converter := converterOf(string(rules), parameter); converter != absent {
+	if converter := t.converterOf(string(rules), parameter); converter != absent {
 		return converter == freeText
 	}
 	name := string(parameter.Arg)
@@ -170,7 +171,11 @@ const (
 )
 
 // converterOf reads <name> and <type:name> in a URL rule.
-func converterOf(rules string, parameter *ast.Arg) converter {
+func (t *tracker) converterOf(rules string, parameter *ast.Arg) converter {
+	const bytesPerStep = 16
+	if !t.Budget.Spend(limit.FlowSteps, len(rules)/bytesPerStep) {
+		return absent
+	}
 	name := string(parameter.Arg) + ">"
 	switch {
 	case strings.Contains(rules, "<"+name), strings.Contains(rules, "<path:"+name), strings.Contains(rules, "<string:"+name), strings.Contains(rules, "<str:"+name):

@@ -130,6 +130,11 @@ func (b *Budget) refuse(r Resource) {
 	if r == Memory && !b.windingDown {
 		b.windDown()
 	}
+	// Each further step could read or copy a long text again.
+	if r == LongUses || r == Output {
+		b.stop(NameSteps)
+		b.stop(FlowSteps)
+	}
 }
 
 // windDown leaves so little of the other resources that each stage soon stops, yet the first findings are listed.
@@ -140,5 +145,7 @@ func (b *Budget) windDown() {
 		b.allowed[r] = min(b.allowed[r], b.spent[r]+b.allowed[r]/share)
 	}
 	// Each step of following data may take more memory.
-	b.allowed[FlowSteps] = min(b.allowed[FlowSteps], b.spent[FlowSteps])
+	b.stop(FlowSteps)
 }
+
+func (b *Budget) stop(r Resource) { b.allowed[r] = min(b.allowed[r], b.spent[r]) }

@@ -2,6 +2,7 @@ package sema
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/go-python/gpython/ast"
 
@@ -14,7 +15,7 @@ func (c *collector) newScope(kind ScopeKind, node ast.Ast) *Scope {
 	scope := c.memory.scopes.New()
 	*scope = Scope{Kind: kind, Node: node, Parent: c.scope, index: int32(len(c.scopes)), definedAt: c.now}
 	if c.scope != nil {
-		scope.class = c.scope.class
+		scope.class, scope.mangler = c.scope.class, c.scope.mangler
 	}
 	c.scopes = append(c.scopes, scope)
 	if kind != TypeParamScope {
@@ -152,7 +153,9 @@ func (c *collector) class(n *ast.ClassDef, id int32) {
 		visitAll(c, n.Bases, id)
 		visitAll(c, n.Keywords, id)
 		scope := c.newScope(ClassScope, n)
-		scope.class = n
+		if scope.class = n; !c.gaveUp {
+			scope.mangler = strings.TrimLeft(string(n.Name), "_")
+		}
 		c.inside(scope, func() { visitAll(c, n.Body, id) })
 	})
 	c.bind(n.Name, n, asWritten)

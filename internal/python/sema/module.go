@@ -132,6 +132,7 @@ func AnalyzeWithin(file *pyast.File, budget *limit.Budget) *Module {
 	m := newModule(file, budget)
 	m.facts = slices.Grow(m.facts, file.Len())[:file.Len()]
 	m.variables = append(m.variables, nil, nil)
+	m.chargeForLongestName()
 	m.spend(stepsPerModule + stepsPerNode*file.Len())
 	collect(m)
 	m.Hold(bytesPerNode*file.Len() + m.memory.bytes())

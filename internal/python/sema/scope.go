@@ -32,8 +32,9 @@ type Scope struct {
 	variables variableSet
 	// fields are the attributes that a class's methods set on self.
 	fields variableSet
-	// class is the innermost class around the scope; it decides how private names are mangled.
-	class *ast.ClassDef
+	// class is the innermost class around the scope, and mangler the part of its name that private names take.
+	class   *ast.ClassDef
+	mangler string
 	// deferred says that the body runs at some time after definedAt, not in place.
 	deferred  bool
 	definedAt moment
@@ -97,14 +98,10 @@ func (s *Scope) mangle(name string) string {
 }
 
 func (s *Scope) manglePrivate(name string) string {
-	if s.class == nil || strings.HasSuffix(name, "__") {
+	if s.mangler == "" || strings.HasSuffix(name, "__") {
 		return name
 	}
-	class := strings.TrimLeft(string(s.class.Name), "_")
-	if class == "" {
-		return name
-	}
-	return "_" + class + name
+	return "_" + s.mangler + name
 }
 
 // sees reports whether code in s looks for names in outer, a scope around it. Methods do not see their class.

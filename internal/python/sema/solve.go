@@ -2,6 +2,7 @@ package sema
 
 import (
 	"errors"
+	"math"
 
 	"github.com/go-python/gpython/ast"
 
@@ -90,6 +91,15 @@ func (m *Module) spend(steps int) bool {
 		m.gaveUp = true
 	}
 	return !m.gaveUp
+}
+
+// chargeForLongestName allows for any node to copy it: into a path, a private name or a message.
+func (m *Module) chargeForLongestName() {
+	const longestUsual = 256
+	if excess := m.File.LongestName - longestUsual; excess > 0 {
+		bytes := int(min(int64(excess)*int64(m.File.Len()), math.MaxInt32))
+		m.gaveUp = !m.Budget.Spend(limit.LongUses, bytes) || !m.Hold(bytes)
+	}
 }
 
 func (m *Module) chargeForLength(values Values) {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/astgate/astgate/internal/analysis"
 	"github.com/astgate/astgate/internal/analysis/queries"
+	"github.com/astgate/astgate/internal/policy/limit"
 	"github.com/astgate/astgate/internal/python/flow"
 	"github.com/astgate/astgate/internal/sqlgate"
 )
@@ -59,6 +60,10 @@ func checkQueryTexts(p *analysis.Pass, call queries.Call, texts []string) {
 		case !sqlgate.LooksLikeSQL(sql) && (call.Prepares() || call.Has("takes-condition") || call.Has("takes-table-name") && !strings.Contains(sql, " ")):
 			// A condition or a table's name, which the library puts into a SELECT.
 			sql = "SELECT 1 WHERE 1 = 1 " + sql
+		}
+		const tokensPerByte = 8 // it is read as each engine would
+		if !p.Budget.Spend(limit.Tokens, tokensPerByte*len(sql)) {
+			return
 		}
 		if reasons := sqlgate.Check(sql, p.SQLDialect); len(reasons) > 0 {
 			p.Report(call.At, "Query is not read-only: %s", reasons[0])
