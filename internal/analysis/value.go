@@ -52,9 +52,9 @@ func (v Value) Item(key string) Value {
 	return item
 }
 
-// mayHaveItem is false for a dict that the program makes, and in which it never puts that key.
+// mayHaveItem is false for a dict that the program makes, and in which it never puts that key; and past the budget.
 func (v Value) mayHaveItem(key string) bool {
-	return len(Shared(v.pass, findEnds).Of(v.Item(key).Flow())) > 0
+	return !v.pass.Flow().GaveUp() && len(Shared(v.pass, findEnds).Of(v.Item(key).Flow())) > 0
 }
 
 // ends finds whatever a value may come from.
