@@ -10,10 +10,11 @@ import (
 // ID numbers the nodes densely from 0, for use as an index. It is -1 for a node of another file, unless both
 // files are Numbered.
 func (f *File) ID(n AnyNode) int {
-	if pos := (*boxedNode)(unsafe.Pointer(&n)).pos; f.Numbered && pos != nil {
+	pos := (*boxedNode)(unsafe.Pointer(&n)).pos
+	if f.Numbered && pos != nil {
 		return pos.ColOffset - 1
 	}
-	return f.lookUp(n)
+	return f.lookUp(pos)
 }
 
 // boxedNode is how an interface holds a node, each kind of which is a pointer to a struct that starts with its Pos.
@@ -26,19 +27,19 @@ type boxedNode struct {
 // index holds the IDs of a file that is not numbered, since gpython's nodes have no field to spare.
 type index struct {
 	once sync.Once
-	ids  map[AnyNode]int32 // plus one
+	ids  map[*ast.Pos]int32 // plus one
 }
 
-func (f *File) lookUp(n AnyNode) int {
+func (f *File) lookUp(node *ast.Pos) int {
 	x := f.index
 	if f.Numbered || x == nil {
 		return -1
 	}
 	x.once.Do(func() {
-		x.ids = make(map[AnyNode]int32, len(f.records))
-		for id, record := range f.records {
-			x.ids[record.Node] = int32(id + 1)
+		x.ids = make(map[*ast.Pos]int32, len(f.records))
+		for id := range f.records {
+			x.ids[(*boxedNode)(unsafe.Pointer(&f.records[id].Node)).pos] = int32(id + 1)
 		}
 	})
-	return int(x.ids[n]) - 1
+	return int(x.ids[node]) - 1
 }
