@@ -128,11 +128,18 @@ func (j *judging) judgeShell(shell *snippet.Shell) {
 
 // judgeJoined finds what the blocks do when they are pasted into one file. Whether that file would run is beside the point.
 func (j *judging) judgeJoined(joined *snippet.Program) (found []finding) {
+	// Scopes are paid for only once they are built, and these come on top of every block's syntax.
+	const leastBytesPerNode = 100
+	if needed := leastBytesPerNode * joined.File.Len(); needed > j.budget.Left(limit.Memory) && !j.budget.Spend(limit.Memory, needed) {
+		j.sharesAny = true
+		return nil
+	}
 	j.analyse(joined, func(pass *analysis.Pass, tree *lowering.Tree) {
 		j.shared = slices.Clone(pass.Globals)
 		for variable := range pass.Global.Variables() {
 			j.shared = append(j.shared, variable.Name)
 		}
+		slices.Sort(j.shared)
 		j.sharesAny = slices.ContainsFunc(pass.Imports, func(statement ast.Stmt) bool {
 			from, ok := statement.(*ast.ImportFrom)
 			return ok && len(from.Names) > 0 && from.Names[0].Name == "*"

@@ -111,7 +111,7 @@ func New(policy Policy) (*Checker, error) {
 			Rules: selected, Allowlist: allowed, ExtraForbidden: forbiddenPaths(policy.ExtendForbiddenCalls),
 			AllowedHosts: slices.Clone(policy.AllowedHosts), SQLReadOnly: policy.SQLReadOnly,
 			ModelSources: slices.Clone(policy.ModelSources), Codebase: codebase, FoundEnvironment: foundEnvironment,
-			Profile: policy.Profile, Deny: policy.Deny, Globals: slices.Clone(policy.Globals), SQLDialect: policy.SQLDialect,
+			Profile: policy.Profile, Deny: policy.Deny, Globals: slices.Sorted(slices.Values(policy.Globals)), SQLDialect: policy.SQLDialect,
 		},
 		core: validator.Policy{MaxLoopDepth: policy.MaxLoopDepth},
 		isCoreOnly: !policy.Effects && len(policy.ExtendForbiddenCalls) == 0 &&

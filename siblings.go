@@ -12,18 +12,19 @@ import (
 	"github.com/astgate/astgate/internal/input/edit"
 	"github.com/astgate/astgate/internal/input/snippet"
 	"github.com/astgate/astgate/internal/policy/limit"
+	"github.com/astgate/astgate/internal/python/library"
 	"github.com/astgate/astgate/internal/python/sema"
 )
 
 // siblings is the files of one answer, as modules that may import each other.
 type siblings struct {
 	budget *limit.Budget
-	names  []string
+	names  library.SortedNames
 	files  map[string][]*sibling
 	// under holds the names of the project's files by the folder that they count from.
 	under map[string][]string
 	// sources holds the modules that are given once, and whole.
-	sources map[string]string
+	sources map[string]*library.Source
 	exports map[string]sema.Values
 	// idle is the last module that was asked for a name.
 	idle *sema.Module
@@ -46,21 +47,17 @@ func newSiblings(programs []*snippet.Program, beside map[string]string, budget *
 		return nil
 	}
 	s := &siblings{
-		budget: budget, files: map[string][]*sibling{}, under: map[string][]string{}, sources: map[string]string{}, exports: map[string]sema.Values{},
+		budget: budget, files: map[string][]*sibling{}, under: map[string][]string{},
+		sources: map[string]*library.Source{}, exports: map[string]sema.Values{},
 	}
-	largest := 0
 	for _, p := range programs {
 		s.add(p.Name, &sibling{p.File.Source, p.Location, p.File}, !p.Fragment)
-		largest = max(largest, p.File.Len())
-	}
-	// To learn what a file defines, the library parses it again.
-	if len(programs) > 1 && !budget.Spend(limit.Nodes, largest) {
-		return nil
 	}
 	for _, name := range slices.Sorted(maps.Keys(beside)) {
 		budget.Extend(len(beside[name]))
 		s.add(name, &sibling{source: beside[name]}, true)
 	}
+	slices.Sort(s.names)
 	return s
 }
 
@@ -83,7 +80,7 @@ func (s *siblings) add(name string, file *sibling, whole bool) {
 			continue
 		}
 		if s.names = append(s.names, module); whole {
-			s.sources[module] = file.source
+			s.sources[module] = &library.Source{Text: file.source}
 		}
 	}
 }
@@ -93,12 +90,14 @@ func (s *siblings) introduce(pass *analysis.Pass) {
 }
 
 // reachedFrom lists the names that count from a folder around a file of the project, or from a src beside it.
-func (s *siblings) reachedFrom(location string) (names []string) {
+func (s *siblings) reachedFrom(location string) (names library.SortedNames) {
+	const stepsPerName = 4
 	for below, folder := location, filepath.Dir(location); folder != below; below, folder = folder, filepath.Dir(folder) {
-		if s.budget.Spend(limit.NameSteps, len(s.under[folder])) {
+		if s.budget.Spend(limit.NameSteps, stepsPerName*len(s.under[folder])) {
 			names = append(names, s.under[folder]...)
 		}
 	}
+	slices.Sort(names)
 	return names
 }
 

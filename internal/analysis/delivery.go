@@ -1,6 +1,9 @@
 package analysis
 
-import "github.com/astgate/astgate/internal/input/shell"
+import (
+	"github.com/astgate/astgate/internal/input/shell"
+	"github.com/astgate/astgate/internal/python/library"
+)
 
 // Delivery says how the code arrived, where that changes what it may take for granted.
 type Delivery struct {
@@ -9,9 +12,9 @@ type Delivery struct {
 	// Interactive says that IPython or a prompt runs the code, as in a notebook or a transcript.
 	Interactive bool
 	// Brought are the modules, by import name, that the same answer brings. Siblings is the same, unless the codebase has them.
-	Brought, Siblings []string
+	Brought, Siblings library.SortedNames
 	// SiblingSources holds the source of those that it brings whole, and only once.
-	SiblingSources map[string]string
+	SiblingSources map[string]*library.Source
 	// Installs are the packages that the answer's shell text and magics install, by their names as written.
 	Installs []string
 	// Script is set for the pass over an answer's shell text, and nil for Python.

@@ -31,7 +31,8 @@ func CalledName(v *flow.Value) string {
 	return ""
 }
 
-// ByBody groups items by the function that evaluates them, in order of first appearance.
+// ByBody groups items by the function that evaluates them, in order of first appearance. It ends once data can no longer
+// be followed, since each function would take more memory.
 func ByBody[T any](p *Pass, items []T, node func(T) ast.Ast) iter.Seq2[*sema.Scope, []T] {
 	return func(yield func(*sema.Scope, []T) bool) {
 		var order []*sema.Scope
@@ -44,7 +45,7 @@ func ByBody[T any](p *Pass, items []T, node func(T) ast.Ast) iter.Seq2[*sema.Sco
 			groups[body] = append(groups[body], item)
 		}
 		for _, body := range order {
-			if !yield(body, groups[body]) {
+			if p.Flow().GaveUp() || !yield(body, groups[body]) {
 				return
 			}
 		}

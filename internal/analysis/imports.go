@@ -27,8 +27,7 @@ func (p *Pass) IsOwn(module string) bool {
 	if stdlib.IsModule(top) || known.HasModule(module) {
 		return false
 	}
-	return slices.ContainsFunc(p.Brought, func(sibling string) bool { return sema.TopLevel(sibling) == top }) ||
-		p.Codebase.Project.Owns(p.Path, top)
+	return p.Brought.Has(top) || p.Brought.HasBelow(top) || p.Codebase.Project.Owns(p.Path, top)
 }
 
 // Declares reports whether the project depends on a distribution, by any spelling of its name.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/astgate/astgate/internal/policy/allowlist"
 	"github.com/astgate/astgate/internal/policy/profile"
+	"github.com/astgate/astgate/internal/python/library"
 	"github.com/astgate/astgate/internal/python/sema"
 )
 
@@ -28,7 +29,7 @@ type Settings struct {
 	// Deny holds the kinds of effect that are refused, with "all" spelt out.
 	Deny []string
 	// Globals are the names that whatever runs the code provides.
-	Globals []string
+	Globals library.SortedNames
 	// SQLDialect is "" if SQL must only read in any dialect.
 	SQLDialect string
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/astgate/astgate/internal/analysis"
 	"github.com/astgate/astgate/internal/analysis/uses"
 	"github.com/astgate/astgate/internal/catalog"
+	"github.com/astgate/astgate/internal/policy/limit"
 	"github.com/astgate/astgate/internal/python/sema"
 	"github.com/astgate/astgate/internal/python/stdlib"
 )
@@ -29,11 +30,7 @@ func Uncatalogued(p *analysis.Pass) (imports []uses.Import) {
 
 func isCatalogued(p *analysis.Pass, use uses.Import) bool {
 	isKnown := func(module string) bool {
-		// The answer's own files have their effects listed with the rest.
-		name := strings.TrimLeft(module, ".")
-		return stdlib.IsModule(sema.TopLevel(module)) || catalog.IsComplete(module) || slices.ContainsFunc(p.Brought, func(sibling string) bool {
-			return sibling == name || name != module && strings.HasSuffix(sibling, "."+name)
-		})
+		return stdlib.IsModule(sema.TopLevel(module)) || catalog.IsComplete(module) || isBrought(p, module)
 	}
 	if isKnown(use.Module) {
 		return true
@@ -45,4 +42,15 @@ func isCatalogued(p *analysis.Pass, use uses.Import) bool {
 		}
 	}
 	return len(use.Names) > 0
+}
+
+// isBrought finds the answer's own files, whose effects are listed with the rest.
+func isBrought(p *analysis.Pass, module string) bool {
+	name := strings.TrimLeft(module, ".")
+	if p.Brought.Has(name) {
+		return true
+	}
+	ending := "." + name
+	return name != module && p.Budget.Spend(limit.NameSteps, len(p.Brought)) &&
+		slices.ContainsFunc(p.Brought, func(sibling string) bool { return strings.HasSuffix(sibling, ending) })
 }

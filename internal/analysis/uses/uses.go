@@ -232,21 +232,6 @@ func (u *Uses) Absences() []int32 {
 	return offsets
 }
 
-// MaySearch rations the searches for a nearest name, each of which reads a whole namespace.
-func (u *Uses) MaySearch() bool {
-	const mostSearches = 200
-	u.searches++
-	return u.searches <= mostSearches
-}
-
-// Names lists a thing's attributes for such a search. A long list counts as many searches.
-func (u *Uses) Names(owner library.Thing) []string {
-	const namesPerSearch = 2000
-	names := u.Types().Library.Names(owner)
-	u.searches += len(names) / namesPerSearch
-	return names
-}
-
 // Import is the import of one module.
 type Import struct {
 	// Node is the Alias of an import statement, an ImportFrom, or a Call.

@@ -6,13 +6,13 @@ import (
 	"strings"
 )
 
-// longestWord keeps the quadratic distance off names that nobody typed.
-const longestWord = 100
+// LongestWord keeps the quadratic distance off names that nobody typed.
+const LongestWord = 100
 
 // Nearest returns the candidate closest to word, and whether it is close enough to be a likely slip.
 // Case, and the choice of - or _, count for nothing. Of equally close candidates the first wins.
 func Nearest(word string, candidates []string) (string, bool) {
-	if len(word) > longestWord {
+	if len(word) > LongestWord {
 		return "", false
 	}
 	word = fold(word)
@@ -28,7 +28,7 @@ func Nearest(word string, candidates []string) (string, bool) {
 // Slip is [Nearest] for a word that may well be none of the candidates: it takes only a slip of a letter or two.
 func Slip(word string, lists ...[]string) (string, bool) {
 	const lettersPerSlip, mostSlips = 4, 2
-	if len(word) > longestWord {
+	if len(word) > LongestWord {
 		return "", false
 	}
 	best, fewest := "", min(len(word)/lettersPerSlip, mostSlips)+1

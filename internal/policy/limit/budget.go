@@ -60,6 +60,8 @@ type Budget struct {
 	// err tells of the first resource that ran out.
 	err         error
 	windingDown bool
+	// suggesting is what [Budget.MaySuggest] has drawn.
+	suggesting int64
 }
 
 // NewBudget gives the budget for size bytes of text. A maxSize above [DefaultSize] raises it in proportion.
@@ -92,6 +94,14 @@ func (b *Budget) Spend(r Resource, amount int) bool {
 		}
 	}
 	return true
+}
+
+// MaySuggest draws on the work allowed for "did you mean", in letters compared. A finding does without one, so
+// running out is no error.
+func (b *Budget) MaySuggest(letters int) bool {
+	const most = 400_000_000
+	b.suggesting += int64(letters)
+	return b.suggesting <= most
 }
 
 // SpendText draws on [Output].

@@ -39,7 +39,7 @@ func (r *reader) function(def *ast.FunctionDef) *function {
 	}
 	r.functions[def] = f
 	if def.Returns != nil && !r.File.Has(def, pyast.Async) {
-		if text := r.File.Text(def.Returns); len(text) <= longestAnnotation && (r.program == nil || r.keepsTo(def, text)) {
+		if text := r.File.Text(def.Returns); len(text) <= longestAnnotation && (r.program == nil && !r.isSibling || r.keepsTo(def, text)) {
 			f.result = annotation{strings.Clone(text), r.home}
 		}
 	}

@@ -21,7 +21,6 @@ type Program struct {
 	around  Surroundings
 
 	reader      *reader
-	siblings    map[string]*module
 	answers     map[memoKey]Thing
 	readChanges bool
 }
@@ -30,9 +29,9 @@ type Program struct {
 type Surroundings struct {
 	// Path is its file, or "".
 	Path string
-	// Siblings names the modules that come with it, and Sources holds the text of those that are whole.
-	Siblings []string
-	Sources  map[string]string
+	// Siblings names the modules that come with it, and Sources holds those that are whole.
+	Siblings SortedNames
+	Sources  map[string]*Source
 }
 
 // For returns the library as a program sees it.

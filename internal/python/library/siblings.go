@@ -13,23 +13,39 @@ import (
 
 // This file reads the other files of the answer that a program is part of.
 
+// SortedNames lists the modules or the globals of an answer. It may have thousands, and each of its programs asks.
+type SortedNames []string
+
+// Has reports whether a name is listed.
+func (names SortedNames) Has(name string) bool {
+	_, found := slices.BinarySearch(names, name)
+	return found
+}
+
+// HasBelow reports whether any listed module is inside a package.
+func (names SortedNames) HasBelow(pkg string) bool {
+	next, _ := slices.BinarySearch(names, pkg+".")
+	return next < len(names) && strings.HasPrefix(names[next], pkg+".")
+}
+
+// Source is a whole file of an answer. It is read once, however many of the answer's programs import it.
+type Source struct {
+	Text   string
+	module *module
+}
+
 // IsSibling reports whether a dotted path starts at one of the modules that come with the program.
 func (p *Program) IsSibling(path string) bool {
 	if len(p.around.Siblings) == 0 {
 		return false
 	}
 	top := sema.TopLevel(path)
-	if p.siblings == nil {
-		p.siblings = make(map[string]*module, len(p.around.Siblings))
-		for _, name := range p.around.Siblings {
-			// A file never stands in for a standard or well-known module: "discord.py" above a block names the library.
-			if _, isKnown := known.Provider(sema.TopLevel(name)); !isKnown && !stdlib.IsModule(sema.TopLevel(name)) {
-				p.siblings[sema.TopLevel(name)] = nil
-			}
-		}
+	if !p.around.Siblings.Has(top) && !p.around.Siblings.HasBelow(top) {
+		return false
 	}
-	_, ok := p.siblings[top]
-	return ok
+	// A file never stands in for a standard or well-known module: "discord.py" above a block names the library.
+	_, isKnown := known.Provider(top)
+	return !isKnown && !stdlib.IsModule(top)
 }
 
 // Import is [Library.Import], with the program's siblings first.
@@ -37,27 +53,29 @@ func (p *Program) Import(name string) (found Thing, missing string) {
 	if !p.IsSibling(name) {
 		return p.library.Import(name)
 	}
-	text, isWhole := p.around.Sources[name]
-	isPackage := slices.ContainsFunc(p.around.Siblings, func(other string) bool { return strings.HasPrefix(other, name+".") })
-	if !isWhole || isPackage || !p.code.Budget.Spend(limit.NameSteps, len(p.around.Siblings)) {
+	source, isWhole := p.around.Sources[name]
+	if !isWhole || p.around.Siblings.HasBelow(name) {
 		return Unknown, ""
 	}
-	if p.siblings[name] == nil {
-		m := newModule(nil, name, nil, func() []string { return nil })
-		m.summary = sync.OnceValue(func() *summary { return p.summarizeSibling(m, text) })
+	if source.module == nil {
+		m, budget := newModule(nil, name, nil, func() []string { return nil }), p.code.Budget
+		m.summary = sync.OnceValue(func() *summary { return source.summarize(budget) })
 		m.survey = func() *survey { return &survey{isPartial: true} }
-		p.siblings[name] = m
+		source.module = m
 	}
-	found = p.siblings[name].thing()
+	found = source.module.thing()
 	found.local = true
 	return found, ""
 }
 
-func (p *Program) summarizeSibling(m *module, text string) *summary {
+func (source *Source) summarize(budget *limit.Budget) *summary {
+	const bytesPerNode = 100 // of the summary, which lasts as long as the answer
 	s := &summary{}
-	// Whether it is a package is not known, and so neither is what its relative imports mean.
-	read := func(code *sema.Module) { (&reader{Module: code, summary: s, home: m, program: p}).read() }
-	if !p.code.Budget.Spend(limit.NameSteps, len(text)) || !analyzeText(text, read) {
+	if !analyzeText(source.Text, budget, func(code *sema.Module) {
+		if budget.Spend(limit.Memory, bytesPerNode*code.File.Len()) {
+			(&reader{Module: code, summary: s, home: source.module, isSibling: true}).read()
+		}
+	}) {
 		s.open = true
 	}
 	return s

@@ -104,19 +104,19 @@ func analyze(disk *overlay.Disk, path string, use func(*sema.Module)) (whole boo
 	if !ok || err != nil {
 		return false
 	}
-	return analyzeText(text, use)
+	return analyzeText(text, limit.NewBudget(len(text), limit.DefaultSize), use)
 }
 
-func analyzeText(text string, use func(*sema.Module)) (whole bool) {
-	file, err := limit.NewBudget(len(text), limit.DefaultSize).Parse(text)
+func analyzeText(text string, budget *limit.Budget, use func(*sema.Module)) (whole bool) {
+	file, err := budget.Parse(text)
 	if file == nil {
 		return false
 	}
-	defer frontend.Release(file)
-	m := sema.Analyze(file)
+	defer budget.Release(file)
+	m := sema.AnalyzeWithin(file, budget)
 	defer m.Release()
 	use(m)
-	return err == nil && !m.GaveUp() && m.Budget.Err() == nil
+	return err == nil && !m.GaveUp() && budget.Err() == nil
 }
 
 func (m *module) summarizeCode() *summary {
@@ -167,8 +167,9 @@ type reader struct {
 	// from is the package that relative imports start from.
 	from   string
 	isStub bool
-	// program is set if the file is the code being checked, or comes with it.
-	program *Program
+	// program is set if the file is the code being checked, and isSibling if it comes with that.
+	program   *Program
+	isSibling bool
 
 	classes   map[*ast.ClassDef]*class
 	functions map[*ast.FunctionDef]*function
@@ -226,12 +227,15 @@ func (r *reader) absolute(path string) string {
 	if r.program != nil {
 		return r.program.absolute(path)
 	}
+	if r.isSibling && strings.HasPrefix(path, ".") {
+		return "" // whether it is in a package is not known
+	}
 	path, _ = Absolute(path, r.from)
 	return strings.Clone(path)
 }
 
 func (r *reader) readScope(scope *sema.Scope, into *body) {
-	if r.program != nil && r.program.code == r.Module {
+	if r.program != nil {
 		into.live = &liveScope{r, scope}
 		return
 	}

@@ -24,7 +24,7 @@ type Types struct {
 	Library *library.Program
 	// IsFragment says that code around the program may bind any name, and Globals lists names that it does bind.
 	IsFragment bool
-	Globals    []string
+	Globals    library.SortedNames
 
 	// answers holds those for calls and bindings, on which many others hang. answerOf finds one by a node's ID,
 	// and is 0 for a node that has not been asked about.

@@ -76,7 +76,7 @@ func (t *Types) ofImported(name *ast.Name) (found library.Thing) {
 
 // mayBeReplaced reports whether a builtin's name may mean something else, as sum does after `from numpy import *`.
 func (t *Types) mayBeReplaced(builtin string) bool {
-	return t.IsFragment || slices.Contains(t.Globals, builtin) || t.Library.StarMayBind(builtin)
+	return t.IsFragment || t.Globals.Has(builtin) || t.Library.StarMayBind(builtin)
 }
 
 func (t *Types) boundBy(binding *sema.Binding) library.Thing {

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/astgate/astgate/internal/base/suggest"
 	"github.com/astgate/astgate/internal/python/library"
 )
 
@@ -69,7 +68,7 @@ func (c unknownAttributes) advise(path string, owner library.Thing, name string)
 		return adviceToUse("builtins." + name) // a library that drops such an alias means the builtin
 	}
 	offered := c.offeredNames(owner, name)
-	if nearest, ok := suggest.Nearest(name, offered); ok {
+	if nearest, ok := c.Nearest(name, offered); ok {
 		return adviceToUse(path + "." + nearest)
 	}
 	const shortestAbbreviation = 3 // inv for inverse

@@ -8,6 +8,7 @@ import (
 	"github.com/astgate/astgate/internal/analysis/uses"
 	"github.com/astgate/astgate/internal/catalog/known"
 	"github.com/astgate/astgate/internal/policy/allowlist"
+	"github.com/astgate/astgate/internal/policy/limit"
 	"github.com/astgate/astgate/internal/policy/project"
 	"github.com/astgate/astgate/internal/python/library"
 )
@@ -34,6 +35,10 @@ func reportUninstalled(p *analysis.Pass, use uses.Import, missing string) bool {
 	isDeclared := p.Codebase.Project.DeclaresModule(p.Path, module)
 	if !isKnown && !isDeclared {
 		return false
+	}
+	const stepsPerPackage = 20
+	if !p.Budget.Spend(limit.NameSteps, stepsPerPackage*(len(p.Installs)+len(p.Dependencies()))) {
+		return true
 	}
 	installs := slices.Clone(p.Installs)
 	for _, dependency := range p.Dependencies() {

@@ -7,7 +7,6 @@ import (
 	"github.com/astgate/astgate/internal/analysis"
 	"github.com/astgate/astgate/internal/analysis/guards"
 	"github.com/astgate/astgate/internal/analysis/uses"
-	"github.com/astgate/astgate/internal/base/suggest"
 	"github.com/astgate/astgate/internal/python/library"
 	"github.com/astgate/astgate/internal/python/sema"
 )
@@ -61,7 +60,7 @@ func reportUnknownModule(used *uses.Uses, use uses.Import, missing string) {
 	}
 	if slices.Contains(modules.Names(used.At(parent).Thing), name) {
 		finding.Fix = name + " is an attribute of " + parent + ": write `from " + parent + " import " + name + "`."
-	} else if nearest, ok := suggest.Nearest(name, modules.Submodules(parent)); ok {
+	} else if nearest, ok := used.Nearest(name, modules.Submodules(parent)); ok {
 		finding.Message += "; did you mean " + strings.TrimSuffix(missing, name) + nearest + "?"
 	}
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/astgate/astgate/internal/analysis"
 	"github.com/astgate/astgate/internal/analysis/guards"
 	"github.com/astgate/astgate/internal/analysis/uses"
-	"github.com/astgate/astgate/internal/base/suggest"
 	"github.com/astgate/astgate/internal/python/library"
 	"github.com/astgate/astgate/internal/python/sema"
 )
@@ -83,7 +82,7 @@ func (c unknownAttributes) reportOnValue(attribute *ast.Attribute, owner library
 	offered := slices.DeleteFunc(c.Names(owner), func(other string) bool { return other == name || other[0] == '_' })
 	if fix, ok := idiomFor(owner, name, offered); ok {
 		finding.Fix = fix
-	} else if nearest, ok := suggest.Nearest(name, offered); ok {
+	} else if nearest, ok := c.Nearest(name, offered); ok {
 		finding.Message += "; did you mean " + nearest + "?"
 		finding.Fix = "Use " + nearest + ", if that is what was meant."
 	}

@@ -43,7 +43,7 @@ func findDoubts(p *analysis.Pass) *doubts {
 
 // mayComeFromOutside reports whether a global that the program does not bind could be there all the same.
 func (d *doubts) mayComeFromOutside(name string) bool {
-	if slices.Contains(d.Globals, name) || d.Interactive && isInteractiveName(name) {
+	if d.Globals.Has(name) || d.Interactive && isInteractiveName(name) {
 		return true
 	}
 	if d.around == nil {

@@ -9,7 +9,6 @@ import (
 
 	"github.com/astgate/astgate/internal/analysis"
 	"github.com/astgate/astgate/internal/analysis/uses"
-	"github.com/astgate/astgate/internal/base/suggest"
 	"github.com/astgate/astgate/internal/python/library"
 	"github.com/astgate/astgate/internal/python/signature"
 )
@@ -26,7 +25,7 @@ func reportRefusal(p *analysis.Pass, at *ast.Call, refusal *library.Refusal, arg
 		finding.Fix = "Call it on an instance, not on the class. " + finding.Fix
 	case len(refusal.Unknown) > 0 && analysis.Shared(p, uses.Of).MaySearch():
 		unused := slices.DeleteFunc(slices.Collect(refusal.Signatures[0].Keywords()), func(name string) bool { return slices.Contains(arguments.Keywords, name) })
-		if nearest, ok := suggest.Nearest(refusal.Unknown[0], unused); ok {
+		if nearest, ok := analysis.Shared(p, uses.Of).Nearest(refusal.Unknown[0], unused); ok {
 			finding.Message += "; did you mean " + nearest + "?"
 		}
 	}
@@ -99,7 +98,7 @@ func reportCalledModule(p *analysis.Pass, at *ast.Call, function ast.Expr, modul
 	_, last := library.SplitLast(module.Module)
 	names := analysis.Shared(p, uses.Of).Names(module)
 	if !slices.Contains(names, last) {
-		last, _ = suggest.Slip(last, names)
+		last, _ = analysis.Shared(p, uses.Of).Slip(last, names)
 	}
 	if last != "" {
 		finding.Fix = fmt.Sprintf("Call %s.%s, or write `from %s import %s`.", p.Spell(function), last, module.Module, last)

@@ -11,7 +11,6 @@ import (
 
 	"github.com/astgate/astgate/internal/analysis"
 	"github.com/astgate/astgate/internal/analysis/uses"
-	"github.com/astgate/astgate/internal/base/suggest"
 	"github.com/astgate/astgate/internal/catalog"
 	"github.com/astgate/astgate/internal/python/library"
 	"github.com/astgate/astgate/internal/python/sema"
@@ -198,7 +197,7 @@ func nearestName(p *analysis.Pass, read *ast.Name) (string, bool) {
 			}
 		}
 	}
-	return suggest.Slip(name, candidates, builtinNames())
+	return analysis.Shared(p, uses.Of).Slip(name, candidates, builtinNames())
 }
 
 var builtinNames = sync.OnceValue(func() []string {

@@ -92,7 +92,7 @@ func (v vetting) isForeign(name *ast.Name, value sema.Value) bool {
 	case value.Unimported:
 		// The host may have imported it. Outside a fragment, any other name that nothing binds is undefined-name's.
 		isLibrary := stdlib.IsModule(id) || v.Fragment && catalog.LibraryOf(sema.TopLevel(invocation.Entry(&value).Path)) != nil
-		return variable == nil && (strings.HasPrefix(id, "__") || isLibrary && !slices.Contains(v.Globals, id))
+		return variable == nil && (strings.HasPrefix(id, "__") || isLibrary && !v.Globals.Has(id))
 	case variable == nil, value.Name == "builtins."+id:
 		return true
 	default:
