@@ -1,6 +1,8 @@
 package astgate_test
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -43,4 +45,37 @@ func TestShellBlocksThatExpandShareOneBudget(t *testing.T) {
 	result := astgate.Check(code+strings.Repeat(block, 100), astgate.Policy{})
 	require.NotNil(t, result.Error)
 	assert.Contains(t, result.Error.Message, "tokens read")
+}
+
+func TestAFileOfAnAnswerIsReadOnceForAllThatImportIt(t *testing.T) {
+	const importers = 200
+	shared := "### shared.py\n```python\n" + numbered("def step_%[1]d(a): return a + %[2]d\n", 1500) + "```\n"
+	users := numbered("### user_%[1]d.py\n```python\nimport shared\nshared.step_%[2]d()\n```\n", importers)
+	result := astgate.Check(shared+users, astgate.Policy{Select: []string{"call-arguments"}})
+	require.Nil(t, result.Error)
+	assert.Len(t, result.Findings, importers)
+}
+
+func TestTheFilesOfAnAnswerShareOneRationOfSuggestions(t *testing.T) {
+	const files = 100
+	long := strings.Repeat("a", 90)
+	members := numbered(" "+long+"%[1]d = %[2]d\n", 1000)
+	users := numbered("### user_%[1]d.py\n```python\nimport shared\nshared.A."+long+"_%[2]d\n```\n", files)
+	result := astgate.Check("### shared.py\n```python\nclass A:\n"+members+"```\n"+users, astgate.Policy{Select: []string{"unknown-attribute"}})
+	require.Nil(t, result.Error)
+	require.Len(t, result.Findings, files)
+	assert.Contains(t, result.Findings[0].Message, "did you mean")
+	assert.NotContains(t, result.Findings[files-1].Message, "did you mean")
+}
+
+func TestAQuotedAnnotationIsParsedOnTheBudget(t *testing.T) {
+	stub := filepath.Join(t.TempDir(), "contract.pyi")
+	require.NoError(t, os.WriteFile(stub, []byte("def f(a: int) -> int: ...\n"), 0o600))
+	quoting := func(annotation string) astgate.Result {
+		return astgate.Check("def f(a: '"+annotation+"') -> int: return a\n", astgate.Policy{Contract: stub})
+	}
+	assert.Equal(t, astgate.Valid, quoting("int").Verdict)
+	result := quoting("A[" + strings.Repeat("~~~~~~~~a,", 170_000) + "]")
+	require.NotNil(t, result.Error)
+	assert.Contains(t, result.Error.Message, "past the limit")
 }

@@ -26,7 +26,7 @@ func tuneCollector() {
 func ceilingOver(live int64) int64 {
 	switch {
 	case live < 320<<20:
-		return max(245<<20, live+live/16)
+		return max(230<<20, live+live/16)
 	case live < 2<<30:
 		return max(1650<<20, live+live/16)
 	}

@@ -292,10 +292,11 @@ func (b *block) plainMagic(l line, name, arguments, nothing string) string {
 
 // setsDisplay admits the everyday use of %config, which runs its argument: InlineBackend.figure_format = "svg".
 func setsDisplay(arguments string) bool {
+	const longest = 4 << 10 // its parse is not on the budget
 	setting, rest := cutDotted(arguments)
 	class, trait, _ := strings.Cut(setting, ".")
 	value, assigns := strings.CutPrefix(trimIndent(rest), "=")
-	if !assigns || !listed(class, " InlineBackend Completer IPCompleter ") || strings.ContainsAny(trait, ".") {
+	if !assigns || len(value) > longest || !listed(class, " InlineBackend Completer IPCompleter ") || strings.ContainsAny(trait, ".") {
 		return false
 	}
 	file, err := frontend.ParseStrict("[" + value + "\n]")

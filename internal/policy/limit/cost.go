@@ -8,7 +8,7 @@ const WorkingMemory = 1 << 30
 // Like [WorkingMemory], it is for the default size limit: a higher one raises both alike.
 func Cost(size int) int64 { return mostMemory.at(size, DefaultSize) }
 
-var mostMemory = curve{185 << 20, 1100 << 20}
+var mostMemory = curve{170 << 20, 1100 << 20}
 
 // curve is an amount that grows with a text's size, in straight lines through two points.
 // It is steeper at first, since a short text may fairly be denser than a long one.

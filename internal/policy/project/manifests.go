@@ -9,9 +9,9 @@ import (
 
 	"github.com/go-python/gpython/ast"
 
-	"github.com/astgate/astgate/frontend"
 	"github.com/astgate/astgate/internal/catalog/known"
 	"github.com/astgate/astgate/internal/input/shell"
+	"github.com/astgate/astgate/internal/policy/limit"
 	"github.com/astgate/astgate/internal/python/sema"
 )
 
@@ -101,11 +101,12 @@ func setupRequirements(path string) (requirements []string, err error) {
 	if err != nil {
 		return nil, err
 	}
-	file, err := frontend.Parse(text)
+	budget := limit.NewBudget(len(text), limit.DefaultSize)
+	file, err := budget.ParseStrict(text)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	module := sema.Analyze(file)
+	module := sema.AnalyzeWithin(file, budget)
 	seen := map[ast.Ast]bool{}
 	var pending []ast.Expr
 	for _, call := range module.Calls {

@@ -7,7 +7,6 @@ import (
 
 	"github.com/go-python/gpython/ast"
 
-	"github.com/astgate/astgate/frontend"
 	"github.com/astgate/astgate/frontend/pyast"
 	"github.com/astgate/astgate/internal/python/sema"
 )
@@ -37,7 +36,9 @@ func (r typeReader) appendMembers(members []string, e ast.Expr) []string {
 			return r.appendMembers(r.appendMembers(members, n.Left), n.Right)
 		}
 	case *ast.Str:
-		if quoted, err := frontend.Parse("(" + string(n.S) + "\n)"); err == nil && len(quoted.Module.Body) == 1 {
+		quoted, err := r.module.Budget.ParseStrict("(" + string(n.S) + "\n)")
+		defer r.module.Budget.Release(quoted)
+		if err == nil && len(quoted.Module.Body) == 1 {
 			if statement, ok := quoted.Module.Body[0].(*ast.ExprStmt); ok {
 				return typeReader{r.module, quoted}.appendMembers(members, statement.Value)
 			}
