@@ -25,7 +25,7 @@ type reading struct {
 	siblings *siblings
 	// changed is the settings with the project as the source's edits leave it, or nil if its files are only siblings.
 	changed  *analysis.Settings
-	installs []string
+	installs *analysis.Installed
 	// trees holds the tree of each program that has been analysed, unless the mode is [lowering.Skeleton].
 	trees []lowered
 	err   *Error
@@ -61,9 +61,7 @@ func (c *Checker) read(source Source, mode lowering.Mode) *reading {
 		r.changed = c.settingsAfter(r.snippet.Changes)
 	}
 	if r.snippet.Shell != nil {
-		for _, install := range r.snippet.Shell.Script.Installs {
-			r.installs = append(r.installs, install.Name)
-		}
+		r.installs = &analysis.Installed{Packages: r.snippet.Shell.Script.Installs}
 	}
 	return r
 }

@@ -15,8 +15,8 @@ type Delivery struct {
 	Brought, Siblings library.SortedNames
 	// SiblingSources holds the source of those that it brings whole, and only once.
 	SiblingSources map[string]*library.Source
-	// Installs are the packages that the answer's shell text and magics install, by their names as written.
-	Installs []string
+	// Installs is what the answer's shell text and magics install, or nil.
+	Installs *Installed
 	// Script is set for the pass over an answer's shell text, and nil for Python.
 	Script *shell.Script
 }

@@ -6,6 +6,8 @@ import (
 	"github.com/astgate/astgate/internal/base/tomltext"
 	"github.com/astgate/astgate/internal/input/shell"
 	"github.com/astgate/astgate/internal/policy/limit"
+	"github.com/astgate/astgate/internal/policy/project"
+	"github.com/astgate/astgate/internal/python/library"
 )
 
 // Dependencies lists the packages in the program's `# /// script` header (PEP 723), which uv and pipx install to run it.
@@ -38,4 +40,34 @@ func readDependencies(p *Pass) (installs dependencies) {
 		}
 	}
 	return installs
+}
+
+// Installed is the packages that an answer or a header installs, whose import names are looked up when first asked for.
+type Installed struct {
+	Packages []shell.Install
+	modules  library.SortedNames
+}
+
+// IsToBeInstalled reports whether the answer, or the program's own header, installs a module.
+func (p *Pass) IsToBeInstalled(module string) bool {
+	ofHeader := Shared(p, func(p *Pass) *Installed { return &Installed{Packages: p.Dependencies()} })
+	return ofHeader.provides(module, p.Budget) || p.Installs != nil && p.Installs.provides(module, p.Budget)
+}
+
+func (in *Installed) provides(module string, budget *limit.Budget) bool {
+	const stepsPerPackage = 2048 // each is searched for in the table of known ones
+	if len(in.Packages) > 0 && budget.Spend(limit.FlowSteps, stepsPerPackage*len(in.Packages)) {
+		names := make([]string, len(in.Packages))
+		for i, install := range in.Packages {
+			names[i] = install.Name
+		}
+		in.modules = project.ModulesOf(names, nil)
+	}
+	in.Packages = nil
+	for ; module != ""; module, _ = library.SplitLast(module) {
+		if in.modules.Has(module) {
+			return true
+		}
+	}
+	return false
 }

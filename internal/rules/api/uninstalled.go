@@ -1,15 +1,11 @@
 package api
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/astgate/astgate/internal/analysis"
 	"github.com/astgate/astgate/internal/analysis/uses"
 	"github.com/astgate/astgate/internal/catalog/known"
-	"github.com/astgate/astgate/internal/policy/allowlist"
-	"github.com/astgate/astgate/internal/policy/limit"
-	"github.com/astgate/astgate/internal/policy/project"
 	"github.com/astgate/astgate/internal/python/library"
 )
 
@@ -36,15 +32,7 @@ func reportUninstalled(p *analysis.Pass, use uses.Import, missing string) bool {
 	if !isKnown && !isDeclared {
 		return false
 	}
-	const stepsPerPackage = 20
-	if !p.Budget.Spend(limit.NameSteps, stepsPerPackage*(len(p.Installs)+len(p.Dependencies()))) {
-		return true
-	}
-	installs := slices.Clone(p.Installs)
-	for _, dependency := range p.Dependencies() {
-		installs = append(installs, dependency.Name)
-	}
-	if slices.ContainsFunc(project.ModulesOf(installs, nil), func(name string) bool { return allowlist.Covers(name, module) }) {
+	if p.IsToBeInstalled(module) {
 		return true
 	}
 	finding := p.Report(use.Node, "Not installed: the environment lacks %s", missing)
