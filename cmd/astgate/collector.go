@@ -21,11 +21,16 @@ func tuneCollector() {
 	}
 }
 
+// inputSize counts the text that was read. Only up to smallInput is there a reason to collect hard at the lowest ceiling.
+var inputSize atomic.Int64
+
+const smallInput = 2 << 20
+
 // ceilingOver has the collector work harder rather than pass the bounds in docs/limits.md, which leave room for the
 // binary and the stacks. A live heap well past a ceiling belongs to a larger input, and gets the next.
 func ceilingOver(live int64) int64 {
 	switch {
-	case live < 320<<20:
+	case live < 320<<20 && inputSize.Load() <= smallInput:
 		return max(230<<20, live+live/16)
 	case live < 2<<30:
 		return max(1650<<20, live+live/16)
@@ -75,6 +80,7 @@ type collector struct {
 // before is called when a snippet of that size is about to be checked.
 func (c *collector) before(size int) {
 	const weighEvery, leastPerSnippet = 64 << 10, 1 << 10
+	inputSize.Add(int64(size))
 	size += leastPerSnippet
 	if earlier := c.unweighed.Add(int64(size)) - int64(size); earlier < weighEvery || userSetPace() || !c.busy.TryLock() {
 		return

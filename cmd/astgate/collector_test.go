@@ -29,3 +29,11 @@ func TestAWorkerCollectsOnlyWhenThereIsGarbage(t *testing.T) {
 	assert.True(t, collects(), "after much was allocated")
 	assert.False(t, collects(), "after little was")
 }
+
+func TestOnlyASmallInputIsHeldToTheLowestCeiling(t *testing.T) {
+	const live, smallBound = 200 << 20, 300e6
+	defer inputSize.Store(inputSize.Swap(1 << 20))
+	assert.Less(t, ceilingOver(live), int64(smallBound))
+	inputSize.Store(16 << 20)
+	assert.Greater(t, ceilingOver(live), int64(2*live))
+}

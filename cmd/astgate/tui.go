@@ -82,6 +82,7 @@ func uiOptions(flags *checkFlags, paths []string) (tui.Options, error) {
 	snippets, err := flags.input.open(paths, settings)
 	options.Sources = func(yield func(astgate.Source, error) bool) {
 		for snippet := range snippets.Snippets() {
+			inputSize.Add(int64(len(snippet.Text)))
 			if !yield(snippet.Source, snippet.Err) {
 				return
 			}
