@@ -79,3 +79,15 @@ func TestAQuotedAnnotationIsParsedOnTheBudget(t *testing.T) {
 	require.NotNil(t, result.Error)
 	assert.Contains(t, result.Error.Message, "past the limit")
 }
+
+func TestAPathTooDeepToPlaceInAProjectIsAnError(t *testing.T) {
+	t.Chdir(t.TempDir())
+	inFolders := func(n int) string { return "### " + strings.Repeat("a/", n) + "b.py\n```python\neval(x)\n```\n" }
+	inProject := astgate.Policy{Project: []string{"."}}
+	assert.Nil(t, astgate.Check(inFolders(100), inProject).Error)
+	assert.Nil(t, astgate.Check(inFolders(200), astgate.Policy{}).Error, "with no project, nothing is looked for")
+	result := astgate.Check(inFolders(200), inProject)
+	require.NotNil(t, result.Error)
+	assert.Contains(t, result.Error.Message, "128 folders")
+	assert.Contains(t, rulesOf(result), "forbidden-call")
+}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/astgate/astgate/frontend"
 	"github.com/astgate/astgate/internal/analysis"
@@ -80,7 +81,7 @@ func (c *Checker) refuse(source *Source) *Error {
 // analyse resolves and lowers a program, for as long as use runs.
 func (r *reading) analyse(program *snippet.Program, use func(*analysis.Pass, *lowering.Tree)) {
 	pass := analysis.NewPass(r.moduleOf(program), &r.checker.settings)
-	pass.Path, pass.Fragment, pass.Interactive, pass.Installs = r.pathOf(program), program.Fragment, program.Interactive, r.installs
+	pass.Path, pass.Fragment, pass.Interactive, pass.Installs = r.placeOf(program), program.Fragment, program.Interactive, r.installs
 	if r.siblings != nil {
 		if r.siblings.introduce(pass); program == r.snippet.Joined {
 			pass.Exports = r.siblings.exportForbidden
@@ -111,6 +112,20 @@ func (r *reading) moduleOf(program *snippet.Program) *sema.Module {
 		}
 	}
 	return sema.AnalyzeWithin(program.File, r.budget)
+}
+
+// placeOf is pathOf, but refuses a path that no real project has: each import would be looked for in all its folders.
+func (r *reading) placeOf(program *snippet.Program) string {
+	const longest, mostFolders = 4096, 128
+	path, codebase := r.pathOf(program), r.checker.settings.Codebase
+	isOutsize := len(path) > longest || strings.Count(filepath.ToSlash(path), "/") > mostFolders
+	if !isOutsize || !codebase.Library.HasProject() && !codebase.HasLayers() {
+		return path
+	}
+	if r.err == nil {
+		r.err = &Error{Message: fmt.Sprintf("cannot place %.80q in the project: the limit for a path is %d bytes and %d folders", path, longest, mostFolders)}
+	}
+	return ""
 }
 
 // pathOf says where a program stands. A name from the text is not trusted to lead out of the working directory.

@@ -1,12 +1,13 @@
 package analysis
 
 import (
-	"github.com/go-python/gpython/ast"
-
 	"slices"
 	"strings"
 
+	"github.com/go-python/gpython/ast"
+
 	"github.com/astgate/astgate/internal/catalog/known"
+	"github.com/astgate/astgate/internal/policy/project"
 	"github.com/astgate/astgate/internal/python/sema"
 	"github.com/astgate/astgate/internal/python/stdlib"
 )
@@ -14,7 +15,7 @@ import (
 // Allows reports whether this program may import a module.
 func (p *Pass) Allows(module string) bool {
 	list := p.Allowlist
-	return list.Allows(module) || list.Own && p.IsOwn(module) || list.Declared && p.Codebase.Project.DeclaresModule(p.Path, module)
+	return list.Allows(module) || list.Own && p.IsOwn(module) || list.Declared && p.InProject().DeclaresModule(module)
 }
 
 // IsOwn reports whether a module is relative, a file of the same answer, or the project's. It is never
@@ -27,12 +28,12 @@ func (p *Pass) IsOwn(module string) bool {
 	if stdlib.IsModule(top) || known.HasModule(module) {
 		return false
 	}
-	return p.Brought.Has(top) || p.Brought.HasBelow(top) || p.Codebase.Project.Owns(p.Path, top)
+	return p.Brought.Has(top) || p.Brought.HasBelow(top) || p.InProject().Owns(top)
 }
 
-// Declares reports whether the project depends on a distribution, by any spelling of its name.
-func (p *Pass) Declares(distribution string) bool {
-	return p.Codebase.Project.Declares(p.Path, distribution)
+// InProject is the project as this program's file sees it.
+func (p *Pass) InProject() project.View {
+	return Shared(p, func(p *Pass) project.View { return p.Codebase.Project.From(p.Path) })
 }
 
 type importedPackages []string

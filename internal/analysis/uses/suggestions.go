@@ -7,6 +7,9 @@ import (
 
 // This file rations the searches for a nearest name: by number in a program, and by their work in the whole snippet.
 
+// lettersPerName is what listing a name costs, in the time that comparing two letters takes.
+const lettersPerName = 100
+
 // MaySearch reports whether there is room for one more search, which may read a whole namespace.
 func (u *Uses) MaySearch() bool {
 	const mostSearches, lettersPerSearch = 200, 100_000
@@ -16,7 +19,7 @@ func (u *Uses) MaySearch() bool {
 
 // Names lists a thing's attributes for a search. A long list counts as many searches.
 func (u *Uses) Names(owner library.Thing) []string {
-	const namesPerSearch, lettersPerName = 2000, 200
+	const namesPerSearch = 2000
 	names := u.Types().Library.Names(owner)
 	u.searches += len(names) / namesPerSearch
 	u.Budget.MaySuggest(lettersPerName * len(names))
@@ -40,11 +43,14 @@ func (u *Uses) Slip(word string, lists ...[]string) (string, bool) {
 }
 
 func (u *Uses) mayCompare(word string, lists ...[]string) bool {
+	if len(word) > suggest.LongestWord {
+		return false
+	}
 	letters := 0
 	for _, candidates := range lists {
 		for _, candidate := range candidates {
-			letters += len(candidate)
+			letters += lettersPerName + len(word)*len(candidate)
 		}
 	}
-	return len(word) <= suggest.LongestWord && u.Budget.MaySuggest(len(word)*letters)
+	return u.Budget.MaySuggest(letters)
 }

@@ -182,12 +182,10 @@ func (u *Uses) At(path string) analysis.Member {
 
 // absolute resolves a relative path, which takes a snippet that stands in the project.
 func (u *Uses) absolute(path string) (string, bool) {
-	if !strings.HasPrefix(path, ".") {
-		return path, path != ""
+	if strings.HasPrefix(path, ".") {
+		path = u.Types().Library.Absolute(path)
 	}
-	place, placed := u.Codebase.Library.PlaceOf(u.Path)
-	path, ok := library.Absolute(path, place.Package)
-	return path, ok && placed && path != "" && len(u.Siblings) == 0
+	return path, path != ""
 }
 
 // MissingModule returns the first part of an import that is known not to exist, or "".

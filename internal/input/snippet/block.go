@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/astgate/astgate/frontend"
+	"github.com/astgate/astgate/internal/policy/limit"
 )
 
 // style says what may be done to lines to make them Python.
@@ -42,6 +43,7 @@ type block struct {
 	language string
 	// allowsInstalls is [Options.AllowsInstalls].
 	allowsInstalls bool
+	budget         *limit.Budget
 	// verbatim says that it is a whole text as it stands.
 	magic, verbatim bool
 }
@@ -58,7 +60,7 @@ func (b *block) isFragment() bool {
 
 // compose takes off the first statement's indent, rewrites magics, and checks that the rest parses.
 func (r *reader) compose(lines []line, how style) *block {
-	b := &block{style: how, allowsInstalls: r.AllowsInstalls}
+	b := &block{style: how, allowsInstalls: r.AllowsInstalls, budget: r.Budget}
 	if lines = trimBlank(lines); len(lines) == 0 {
 		return b
 	}

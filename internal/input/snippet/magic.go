@@ -8,6 +8,7 @@ import (
 	"github.com/astgate/astgate/frontend"
 	"github.com/astgate/astgate/internal/input/edit"
 	"github.com/astgate/astgate/internal/input/shell"
+	"github.com/astgate/astgate/internal/policy/limit"
 )
 
 // What IPython's magics do. One that is in no list is an error, as it may run anything.
@@ -174,7 +175,8 @@ func (b *block) shell(l line, more []line, nothing string) line {
 	default:
 		b.commands = append(b.commands, lines)
 		// IPython fills in {name} and $name before the shell sees them.
-		if b.allowsInstalls && !strings.ContainsAny(command, "{$") && shell.IsPlainInstall(command) {
+		const tokensPerCommand = 64
+		if b.allowsInstalls && !strings.ContainsAny(command, "{$") && b.budget.Spend(limit.Tokens, tokensPerCommand) && shell.IsPlainInstall(command) {
 			return b.replace(l, nothing)
 		}
 	}

@@ -1,7 +1,6 @@
 package project
 
 import (
-	"iter"
 	"os"
 	"path/filepath"
 	"slices"
@@ -47,78 +46,75 @@ func Open(importRoots, sitePackages []string) *Code {
 	return code
 }
 
-// Owns reports whether a top-level module is the project's, for a file that need not exist. A snippet with no path has "".
-func (c *Code) Owns(file, top string) bool {
-	for dir, isNearest := range c.around(file) {
-		// Inside a package, only a script's own folder is on the path.
-		if !isNearest && isPackage(dir) && !slices.Contains(c.roots, dir) {
-			continue
-		}
-		for _, dir := range []string{dir, filepath.Join(dir, "src")} {
-			if _, found := slices.BinarySearch(c.folder(dir).modules(), top); found {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// Declares reports whether the project depends on a distribution.
-func (c *Code) Declares(file, distribution string) bool {
-	for dir := range c.around(file) {
-		if _, found := slices.BinarySearch(c.folder(dir).dependencies().names, known.Normalize(distribution)); found {
-			return true
-		}
-	}
-	return false
-}
-
 // HasInstalled reports whether a distribution is among the installed packages.
 func (c *Code) HasInstalled(distribution string) bool {
 	return slices.Contains(c.installed(), known.Normalize(distribution))
 }
 
-// DeclaresModule reports whether a module comes from a distribution that the project depends on.
-func (c *Code) DeclaresModule(file, module string) bool {
-	for dir := range c.around(file) {
-		if slices.ContainsFunc(c.folder(dir).dependencies().modules, func(name string) bool { return allowlist.Covers(name, module) }) {
-			return true
-		}
-	}
-	return false
+// View is the project as one file sees it.
+type View struct {
+	// around holds the folders from the file's own up to the import roots, and then those. onPath holds the ones that it imports from.
+	around, onPath []*folder
 }
 
-// Fault says why some of the dependencies around a file are not known, or is nil.
-func (c *Code) Fault(file string) error {
-	for dir := range c.around(file) {
-		if err := c.folder(dir).dependencies().err; err != nil {
+// From looks at the folders around a file, which need not exist. A snippet with no path has "".
+func (c *Code) From(file string) (view View) {
+	nearest := c.workDir
+	if file != "" && len(c.roots) > 0 {
+		nearest = filepath.Dir(c.absolute(file))
+	}
+	add := func(dir string, isOnPath bool) {
+		if view.around = append(view.around, c.folder(dir)); isOnPath {
+			view.onPath = append(view.onPath, c.folder(dir), c.folder(filepath.Join(dir, "src")))
+		}
+	}
+	for dir := nearest; c.isBelowRoot(dir); dir = filepath.Dir(dir) {
+		if isFolder(dir) {
+			// Inside a package, only a script's own folder is on the path.
+			add(dir, dir == nearest || !isPackage(dir))
+		}
+	}
+	for _, root := range c.roots {
+		add(root, true)
+	}
+	return view
+}
+
+func (c *Code) isBelowRoot(dir string) bool {
+	return slices.ContainsFunc(c.roots, func(root string) bool { return dir != root && isWithin(root, dir) })
+}
+
+// Owns reports whether a top-level module is the project's.
+func (v View) Owns(top string) bool {
+	return slices.ContainsFunc(v.onPath, func(f *folder) bool {
+		_, found := slices.BinarySearch(f.modules(), top)
+		return found
+	})
+}
+
+// Declares reports whether the project depends on a distribution, by any spelling of its name.
+func (v View) Declares(distribution string) bool {
+	return slices.ContainsFunc(v.around, func(f *folder) bool {
+		_, found := slices.BinarySearch(f.dependencies().names, known.Normalize(distribution))
+		return found
+	})
+}
+
+// DeclaresModule reports whether a module comes from a distribution that the project depends on.
+func (v View) DeclaresModule(module string) bool {
+	return slices.ContainsFunc(v.around, func(f *folder) bool {
+		return slices.ContainsFunc(f.dependencies().modules, func(name string) bool { return allowlist.Covers(name, module) })
+	})
+}
+
+// Fault says why some of the dependencies are not known, or is nil.
+func (v View) Fault() error {
+	for _, f := range v.around {
+		if err := f.dependencies().err; err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-// around yields the folders from a file's own, which is marked, up to the import roots, and then those.
-func (c *Code) around(file string) iter.Seq2[string, bool] {
-	return func(yield func(string, bool) bool) {
-		nearest := c.workDir
-		if file != "" {
-			nearest = filepath.Dir(c.absolute(file))
-		}
-		isBelowRoot := func(dir string) bool {
-			return slices.ContainsFunc(c.roots, func(root string) bool { return dir != root && isWithin(root, dir) })
-		}
-		for dir := nearest; isBelowRoot(dir); dir = filepath.Dir(dir) {
-			if isFolder(dir) && !yield(dir, dir == nearest) {
-				return
-			}
-		}
-		for _, root := range c.roots {
-			if !yield(root, false) {
-				return
-			}
-		}
-	}
 }
 
 func (c *Code) folder(dir string) *folder {

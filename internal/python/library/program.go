@@ -23,6 +23,8 @@ type Program struct {
 	reader      *reader
 	answers     map[memoKey]Thing
 	readChanges bool
+	// place is nil until a relative import asks.
+	place *Place
 }
 
 // Surroundings says where a program stands.
@@ -148,13 +150,20 @@ func (p *Program) KeepsField(def *ast.ClassDef, name string) bool {
 // Narrow is [Library.Narrow].
 func (p *Program) Narrow(values sema.Values) sema.Values { return p.library.Narrow(values) }
 
-// absolute resolves a path that the program imports. It returns "" if that cannot be told.
-func (p *Program) absolute(path string) string {
+// Absolute resolves a path that the program imports. It returns "" if that cannot be told.
+func (p *Program) Absolute(path string) string {
 	if !strings.HasPrefix(path, ".") {
 		return path
 	}
-	place, placed := p.library.PlaceOf(p.around.Path)
-	if path, ok := Absolute(path, place.Package); ok && placed && len(p.around.Siblings) == 0 {
+	if p.place == nil {
+		place, _ := p.library.PlaceOf(p.around.Path)
+		p.place = &place
+	}
+	const bytesPerStep = 8 // the package's name is copied, and then looked up
+	if !p.code.Budget.Spend(limit.NameSteps, len(p.place.Package)/bytesPerStep) {
+		return ""
+	}
+	if path, ok := Absolute(path, p.place.Package); ok && p.place.Module != "" && len(p.around.Siblings) == 0 {
 		return path
 	}
 	return ""
@@ -162,7 +171,7 @@ func (p *Program) absolute(path string) string {
 
 // Follow returns what a dotted path, as the program would import it, leads to.
 func (p *Program) Follow(path string) Thing {
-	if path = p.absolute(path); path == "" {
+	if path = p.Absolute(path); path == "" {
 		return Unknown
 	}
 	return p.remember(memoKey{name: path}, p.IsSibling(path), func(q *query) Thing { return q.follow(path) })
@@ -181,7 +190,7 @@ func (p *Program) StarMayBind(name string) bool {
 	const mostStars = 32
 	count := 0
 	for star := range p.code.StarImports() {
-		module := p.absolute(star)
+		module := p.Absolute(star)
 		if count++; module == "" || count > mostStars {
 			return true
 		}

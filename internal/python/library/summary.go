@@ -225,7 +225,7 @@ func (r *reader) isOffered(binding ast.Ast) bool {
 // absolute returns "" for a path that cannot be resolved.
 func (r *reader) absolute(path string) string {
 	if r.program != nil {
-		return r.program.absolute(path)
+		return r.program.Absolute(path)
 	}
 	if r.isSibling && strings.HasPrefix(path, ".") {
 		return "" // whether it is in a package is not known

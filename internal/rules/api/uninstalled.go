@@ -11,7 +11,7 @@ import (
 
 // isNeighbour reports whether a module that no import root holds is the project's all the same, as the file beside a script is.
 func isNeighbour(p *analysis.Pass, missing string) bool {
-	return p.Allowlist.Own && !strings.Contains(missing, ".") && (p.IsOwn(missing) || p.Codebase.Project.Owns(p.Path, missing))
+	return p.Allowlist.Own && !strings.Contains(missing, ".") && (p.IsOwn(missing) || p.InProject().Owns(missing))
 }
 
 // reportUninstalled deals with a module that is missing only because its package, well known or declared, is not installed.
@@ -28,7 +28,7 @@ func reportUninstalled(p *analysis.Pass, use uses.Import, missing string) bool {
 	if ofParent, _ := known.Provider(parent); parent != "" && (!isKnown || ofParent == pkg) {
 		return false // the package is there, and has no such submodule
 	}
-	isDeclared := p.Codebase.Project.DeclaresModule(p.Path, module)
+	isDeclared := p.InProject().DeclaresModule(module)
 	if !isKnown && !isDeclared {
 		return false
 	}

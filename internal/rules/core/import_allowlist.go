@@ -55,7 +55,7 @@ func refusalFix(p *analysis.Pass, module string) string {
 	if !p.Allowlist.Declared || known.HasModule(module) || stdlib.IsModule(sema.TopLevel(module)) {
 		return fix
 	}
-	if fault := p.Codebase.Project.Fault(p.Path); fault != nil {
+	if fault := p.InProject().Fault(); fault != nil {
 		return "The project's dependencies could not all be read (" + fault.Error() + "). " + fix
 	}
 	return "It is not well known, and the project neither holds nor declares it, so the name may be made up. " + fix

@@ -76,7 +76,7 @@ func checkInstall(p *analysis.Pass, at pyast.Span, install shell.Install) {
 
 // doubtAbout says what is wrong with a package's name, if anything, in words that follow the name.
 func doubtAbout(p *analysis.Pass, name string) (doubt, fix string) {
-	if _, isKnown := known.Imports(name); isKnown || p.Declares(name) || p.Codebase.Project.HasInstalled(name) {
+	if _, isKnown := known.Imports(name); isKnown || p.InProject().Declares(name) || p.Codebase.Project.HasInstalled(name) {
 		return "", ""
 	}
 	if module := strings.ReplaceAll(strings.ToLower(name), "-", "_"); stdlib.IsModule(sema.TopLevel(module)) {

@@ -5,6 +5,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"flag"
 	"fmt"
@@ -18,17 +19,19 @@ import (
 
 // commands ask for all that costs memory: effects as well as findings, and the tree with its places.
 var commands = map[string]string{
-	"check":  "check --effects --format jsonl",
-	"text":   "check --profile sealed --sql-read-only",
-	"ast":    "ast --locations",
-	"detail": "ast --locations --detail --partial",
-	"ui":     "tui",
+	"check":   "check --effects --format jsonl",
+	"text":    "check --profile sealed --sql-read-only",
+	"project": "check --effects --format jsonl --profile everyday --project . --site-packages .",
+	"ast":     "ast --locations",
+	"detail":  "ast --locations --detail --partial",
+	"ui":      "tui",
 }
 
 type bench struct {
-	astgate, folder string
-	commands        []string
-	failures        int
+	// folder holds the inputs, and project is the empty one in which the commands run.
+	astgate, folder, project string
+	commands                 []string
+	failures                 int
 }
 
 func main() {
@@ -38,13 +41,13 @@ func main() {
 	}
 }
 
-func run() (err error) {
+func run() error {
 	var b bench
 	flag.StringVar(&b.astgate, "astgate", "bin/astgate", "the `binary` to measure")
 	flag.StringVar(&b.folder, "keep", "", "leave the inputs in this `folder`")
 	names := flag.String("shapes", "", "only the shapes whose names match this `regexp`")
 	sizes := flag.String("sizes", "1,16", "the inputs' sizes in `MiB`")
-	chosen := flag.String("commands", "check,ast,ui", "any of check, text, ast, detail and ui")
+	chosen := flag.String("commands", "check,project,ast,ui", "any of check, text, project, ast, detail and ui")
 	flag.Parse()
 	b.commands = strings.Split(*chosen, ",")
 	wanted, err := regexp.Compile(*names)
@@ -55,11 +58,13 @@ func run() (err error) {
 	if len(shapes) == 0 {
 		return errors.New("no shape has such a name")
 	}
-	if b.folder == "" {
-		if b.folder, err = os.MkdirTemp("", "hostile"); err != nil {
-			return err
-		}
-		defer os.RemoveAll(b.folder)
+	scratch, err := os.MkdirTemp("", "hostile")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(scratch)
+	if err := b.prepare(scratch); err != nil {
+		return err
 	}
 	for size := range strings.SplitSeq(*sizes, ",") {
 		if err := b.table(shapes, size); err != nil {
@@ -70,6 +75,18 @@ func run() (err error) {
 		return fmt.Errorf("%d runs, marked with !, passed their bounds", b.failures)
 	}
 	return nil
+}
+
+// prepare makes the project, and the other paths absolute.
+func (b *bench) prepare(scratch string) (err error) {
+	if b.astgate, err = filepath.Abs(b.astgate); err != nil {
+		return err
+	}
+	if b.folder, err = filepath.Abs(cmp.Or(b.folder, scratch)); err != nil {
+		return err
+	}
+	b.project = filepath.Join(scratch, "project")
+	return os.Mkdir(b.project, 0o700)
 }
 
 func (b *bench) table(shapes []shape, size string) error {
@@ -121,7 +138,7 @@ func (b *bench) measure(name, path string) (outcome, error) {
 		return outcome{}, fmt.Errorf("-commands: unknown command %q", name)
 	}
 	command := capped(append(append([]string{b.astgate}, strings.Fields(words)...), "--isolated", path)...)
-	if name == "ui" {
+	if command.Dir = b.project; name == "ui" {
 		return runOnTerminal(command)
 	}
 	return runPlain(command)
