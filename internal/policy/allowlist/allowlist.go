@@ -103,7 +103,7 @@ func (l *List) Allows(module string) bool {
 	if (l.stdlib || l.known) && stdlib.IsModule(top) {
 		return l.stdlib
 	}
-	return l.known && known.HasModule(module)
+	return l.known && top != "" && known.HasModule(module)
 }
 
 // Named lists the modules and packages that the list spells out.

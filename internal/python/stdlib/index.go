@@ -114,7 +114,7 @@ type answer struct {
 // section returns the module or class with the given key.
 func section(key string) (Namespace, bool) {
 	const longestKey = 256
-	if len(key) > longestKey {
+	if len(key) > longestKey || strings.HasPrefix(key, ".") {
 		return Namespace{}, false
 	}
 	hash := fnv.New32a()
