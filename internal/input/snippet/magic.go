@@ -30,6 +30,8 @@ const (
 	expansionMarks = `{$\`
 	// moduleURL marks a backend that %matplotlib imports.
 	moduleURL = "://"
+	// longestSetting bounds what %config is given, whose parse is not on the budget.
+	longestSetting = 4 << 10
 )
 
 // HarmlessMagic reports whether a magic, as in "%matplotlib inline" or a whole cell, runs neither a command nor code.
@@ -283,6 +285,8 @@ func (b *block) plainMagic(l line, name, arguments, nothing string) string {
 	case loads && module == "autoreload":
 	case loads && module != "" && nothing == "pass":
 		return "import " + module
+	case name == "config" && len(arguments) > longestSetting:
+		b.fail(&fault{message: fmt.Sprintf("cannot check the magic %%config: the limit for a setting is %d bytes", longestSetting), offset: l.offset})
 	case single && listed(name, harmlessMagics) && !strings.Contains(arguments, moduleURL), single && name == "config" && setsDisplay(arguments):
 		b.refuseExpansion(name, l)
 	default:
@@ -294,11 +298,10 @@ func (b *block) plainMagic(l line, name, arguments, nothing string) string {
 
 // setsDisplay admits the everyday use of %config, which runs its argument: InlineBackend.figure_format = "svg".
 func setsDisplay(arguments string) bool {
-	const longest = 4 << 10 // its parse is not on the budget
 	setting, rest := cutDotted(arguments)
 	class, trait, _ := strings.Cut(setting, ".")
 	value, assigns := strings.CutPrefix(trimIndent(rest), "=")
-	if !assigns || len(value) > longest || !listed(class, " InlineBackend Completer IPCompleter ") || strings.ContainsAny(trait, ".") {
+	if !assigns || !listed(class, " InlineBackend Completer IPCompleter ") || strings.ContainsAny(trait, ".") {
 		return false
 	}
 	file, err := frontend.ParseStrict("[" + value + "\n]")

@@ -39,7 +39,7 @@ func TestMagics(t *testing.T) {
 		{"option", "%timeit -n {eval(x)} f()", "1:12"},
 		{"continued", "%matplotlib \\\n{eval(x)}", "1:13"},
 		{"config", "%config InlineBackend.a = eval(x)", "%config"},
-		{"long config", "%config InlineBackend.a = [" + strings.Repeat("1,", 3000) + "]", "%config"},
+		{"long config", "%config InlineBackend.a = [" + strings.Repeat("1,", 3000) + "]", "4096 bytes"},
 		{"file that is not Python", notebook("%%writefile ~/.bashrc\nls"), "%%writefile"},
 	})
 }
