@@ -129,8 +129,8 @@ func (j *judging) judgeShell(shell *snippet.Shell) {
 // judgeJoined finds what the blocks do when they are pasted into one file. Whether that file would run is beside the point.
 func (j *judging) judgeJoined(joined *snippet.Program) (found []finding) {
 	// Scopes are paid for only once they are built, and these come on top of every block's syntax.
-	const leastBytesPerNode = 100
-	if needed := leastBytesPerNode * joined.File.Len(); needed > j.budget.Left(limit.Memory) && !j.budget.Spend(limit.Memory, needed) {
+	const usualBytesPerNode = 100
+	if needed := usualBytesPerNode * joined.File.Len(); needed > j.budget.Left(limit.Memory) && !j.budget.Spend(limit.Memory, needed) {
 		j.sharesAny = true
 		return nil
 	}

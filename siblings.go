@@ -9,6 +9,7 @@ import (
 
 	"github.com/astgate/astgate/frontend/pyast"
 	"github.com/astgate/astgate/internal/analysis"
+	"github.com/astgate/astgate/internal/base/dotted"
 	"github.com/astgate/astgate/internal/input/edit"
 	"github.com/astgate/astgate/internal/input/snippet"
 	"github.com/astgate/astgate/internal/policy/limit"
@@ -19,7 +20,7 @@ import (
 // siblings is the files of one answer, as modules that may import each other.
 type siblings struct {
 	budget *limit.Budget
-	names  library.SortedNames
+	names  dotted.Names
 	files  map[string][]*sibling
 	// under holds the names of the project's files by the folder that they count from.
 	under map[string][]string
@@ -90,7 +91,7 @@ func (s *siblings) introduce(pass *analysis.Pass) {
 }
 
 // reachedFrom lists the names that count from a folder around a file of the project, or from a src beside it.
-func (s *siblings) reachedFrom(location string) (names library.SortedNames) {
+func (s *siblings) reachedFrom(location string) (names dotted.Names) {
 	const stepsPerName = 4
 	for below, folder := location, filepath.Dir(location); folder != below; below, folder = folder, filepath.Dir(folder) {
 		if s.budget.Spend(limit.NameSteps, stepsPerName*len(s.under[folder])) {

@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"github.com/astgate/astgate/internal/base/dotted"
 	"github.com/astgate/astgate/internal/input/shell"
 	"github.com/astgate/astgate/internal/python/library"
 )
@@ -12,7 +13,7 @@ type Delivery struct {
 	// Interactive says that IPython or a prompt runs the code, as in a notebook or a transcript.
 	Interactive bool
 	// Brought are the modules, by import name, that the same answer brings. Siblings is the same, unless the codebase has them.
-	Brought, Siblings library.SortedNames
+	Brought, Siblings dotted.Names
 	// SiblingSources holds the source of those that it brings whole, and only once.
 	SiblingSources map[string]*library.Source
 	// Installs is what the answer's shell text and magics install, or nil.

@@ -3,11 +3,11 @@ package analysis
 import (
 	"strings"
 
+	"github.com/astgate/astgate/internal/base/dotted"
 	"github.com/astgate/astgate/internal/base/tomltext"
 	"github.com/astgate/astgate/internal/input/shell"
 	"github.com/astgate/astgate/internal/policy/limit"
 	"github.com/astgate/astgate/internal/policy/project"
-	"github.com/astgate/astgate/internal/python/library"
 )
 
 // Dependencies lists the packages in the program's `# /// script` header (PEP 723), which uv and pipx install to run it.
@@ -45,7 +45,7 @@ func readDependencies(p *Pass) (installs dependencies) {
 // Installed is the packages that an answer or a header installs, whose import names are looked up when first asked for.
 type Installed struct {
 	Packages []shell.Install
-	modules  library.SortedNames
+	modules  dotted.Names
 }
 
 // IsToBeInstalled reports whether the answer, or the program's own header, installs a module.
@@ -64,10 +64,5 @@ func (in *Installed) provides(module string, budget *limit.Budget) bool {
 		in.modules = project.ModulesOf(names, nil)
 	}
 	in.Packages = nil
-	for ; module != ""; module, _ = library.SplitLast(module) {
-		if in.modules.Has(module) {
-			return true
-		}
-	}
-	return false
+	return in.modules.HasAtOrAbove(module)
 }

@@ -28,7 +28,7 @@ func (p *Pass) IsOwn(module string) bool {
 	if stdlib.IsModule(top) || known.HasModule(module) {
 		return false
 	}
-	return p.Brought.Has(top) || p.Brought.HasBelow(top) || p.InProject().Owns(top)
+	return p.Brought.HasAtOrBelow(top) || p.InProject().Owns(top)
 }
 
 // InProject is the project as this program's file sees it.

@@ -3,9 +3,9 @@ package analysis
 import (
 	"slices"
 
+	"github.com/astgate/astgate/internal/base/dotted"
 	"github.com/astgate/astgate/internal/policy/allowlist"
 	"github.com/astgate/astgate/internal/policy/profile"
-	"github.com/astgate/astgate/internal/python/library"
 	"github.com/astgate/astgate/internal/python/sema"
 )
 
@@ -29,7 +29,7 @@ type Settings struct {
 	// Deny holds the kinds of effect that are refused, with "all" spelt out.
 	Deny []string
 	// Globals are the names that whatever runs the code provides.
-	Globals library.SortedNames
+	Globals dotted.Names
 	// SQLDialect is "" if SQL must only read in any dialect.
 	SQLDialect string
 }

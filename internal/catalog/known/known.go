@@ -42,6 +42,9 @@ func Provider(module string) (name string, ok bool) {
 
 // HasModule reports whether a module is of a known package, or is a namespace that holds one, as google.cloud is.
 func HasModule(module string) bool {
+	if strings.HasPrefix(module, ".") {
+		return false // no package has a relative name, and the search for one is slow
+	}
 	if _, ok := Provider(module); ok {
 		return true
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/astgate/astgate/internal/base/dotted"
 	"github.com/astgate/astgate/internal/catalog/known"
 	"github.com/astgate/astgate/internal/python/stdlib"
 )
@@ -22,7 +23,7 @@ var Default = []string{
 
 // List is a compiled allowlist. It is safe for concurrent use.
 type List struct {
-	exact, packages    []string
+	exact, packages    dotted.Names
 	all, stdlib, known bool
 	// Own and Declared stand for modules that only the code around a snippet can tell.
 	Own, Declared bool
@@ -38,6 +39,7 @@ func New(patterns []string) (*List, error) {
 		}
 	}
 	slices.Sort(list.exact)
+	slices.Sort(list.packages)
 	return list, nil
 }
 
@@ -91,26 +93,15 @@ func Nameable(module string) bool {
 
 // Allows reports whether the module may be imported.
 func (l *List) Allows(module string) bool {
-	if _, listed := slices.BinarySearch(l.exact, module); listed || l.all {
+	if l.all || l.exact.Has(module) || l.packages.HasAtOrAbove(module) {
 		return true
-	}
-	for _, name := range l.packages {
-		if Covers(name, module) {
-			return true
-		}
 	}
 	top, _, _ := strings.Cut(module, ".")
 	if (l.stdlib || l.known) && stdlib.IsModule(top) {
 		return l.stdlib
 	}
-	return l.known && top != "" && known.HasModule(module)
+	return l.known && known.HasModule(module)
 }
 
 // Named lists the modules and packages that the list spells out.
 func (l *List) Named() []string { return slices.Concat(l.exact, l.packages) }
-
-// Covers reports whether a module is a package, or lies below it.
-func Covers(pkg, module string) bool {
-	rest, ok := strings.CutPrefix(module, pkg)
-	return ok && (rest == "" || rest[0] == '.')
-}

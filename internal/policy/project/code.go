@@ -6,8 +6,8 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/astgate/astgate/internal/base/dotted"
 	"github.com/astgate/astgate/internal/catalog/known"
-	"github.com/astgate/astgate/internal/policy/allowlist"
 )
 
 // Code says which modules are a project's own, and which come from its declared dependencies. It is safe for concurrent use.
@@ -24,12 +24,12 @@ type Code struct {
 
 // folder is read when it is first needed.
 type folder struct {
-	modules      func() []string
+	modules      func() dotted.Names
 	dependencies func() *dependencies
 }
 
 type dependencies struct {
-	names, modules []string
+	names, modules dotted.Names
 	err            error
 }
 
@@ -64,8 +64,9 @@ func (c *Code) From(file string) (view View) {
 		nearest = filepath.Dir(c.absolute(file))
 	}
 	add := func(dir string, isOnPath bool) {
-		if view.around = append(view.around, c.folder(dir)); isOnPath {
-			view.onPath = append(view.onPath, c.folder(dir), c.folder(filepath.Join(dir, "src")))
+		f := c.folder(dir)
+		if view.around = append(view.around, f); isOnPath {
+			view.onPath = append(view.onPath, f, c.folder(filepath.Join(dir, "src")))
 		}
 	}
 	for dir := nearest; c.isBelowRoot(dir); dir = filepath.Dir(dir) {
@@ -86,25 +87,17 @@ func (c *Code) isBelowRoot(dir string) bool {
 
 // Owns reports whether a top-level module is the project's.
 func (v View) Owns(top string) bool {
-	return slices.ContainsFunc(v.onPath, func(f *folder) bool {
-		_, found := slices.BinarySearch(f.modules(), top)
-		return found
-	})
+	return slices.ContainsFunc(v.onPath, func(f *folder) bool { return f.modules().Has(top) })
 }
 
 // Declares reports whether the project depends on a distribution, by any spelling of its name.
 func (v View) Declares(distribution string) bool {
-	return slices.ContainsFunc(v.around, func(f *folder) bool {
-		_, found := slices.BinarySearch(f.dependencies().names, known.Normalize(distribution))
-		return found
-	})
+	return slices.ContainsFunc(v.around, func(f *folder) bool { return f.dependencies().names.Has(known.Normalize(distribution)) })
 }
 
 // DeclaresModule reports whether a module comes from a distribution that the project depends on.
 func (v View) DeclaresModule(module string) bool {
-	return slices.ContainsFunc(v.around, func(f *folder) bool {
-		return slices.ContainsFunc(f.dependencies().modules, func(name string) bool { return allowlist.Covers(name, module) })
-	})
+	return slices.ContainsFunc(v.around, func(f *folder) bool { return f.dependencies().modules.HasAtOrAbove(module) })
 }
 
 // Fault says why some of the dependencies are not known, or is nil.
@@ -121,7 +114,7 @@ func (c *Code) folder(dir string) *folder {
 	cached, ok := c.folders.Load(dir)
 	if !ok {
 		cached, _ = c.folders.LoadOrStore(dir, &folder{
-			modules: sync.OnceValue(func() []string { return Modules(dir) }),
+			modules: sync.OnceValue(func() dotted.Names { return Modules(dir) }),
 			dependencies: sync.OnceValue(func() *dependencies {
 				var d dependencies
 				d.names, d.err = Declared(dir)

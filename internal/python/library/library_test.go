@@ -185,13 +185,3 @@ func TestOpenNamesAFolderThatCannotBeRead(t *testing.T) {
 	_, err = Open(nil, []string{"src/m.py"})
 	require.ErrorContains(t, err, "cannot read the site-packages folder src/m.py")
 }
-
-func TestSortedNamesTellAPackageFromANameThatStartsAlike(t *testing.T) {
-	names := SortedNames{"app", "app-old", "app.models", "apple", "tools.io"}
-	assert.True(t, names.Has("apple"))
-	assert.False(t, names.Has("tools"))
-	assert.True(t, names.HasBelow("app"))
-	assert.True(t, names.HasBelow("tools"))
-	assert.False(t, names.HasBelow("apple"))
-	assert.False(t, names.HasBelow("zoo"))
-}

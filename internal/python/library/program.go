@@ -7,6 +7,7 @@ import (
 
 	"github.com/go-python/gpython/ast"
 
+	"github.com/astgate/astgate/internal/base/dotted"
 	"github.com/astgate/astgate/internal/base/reuse"
 	"github.com/astgate/astgate/internal/policy/limit"
 	"github.com/astgate/astgate/internal/python/sema"
@@ -32,7 +33,7 @@ type Surroundings struct {
 	// Path is its file, or "".
 	Path string
 	// Siblings names the modules that come with it, and Sources holds those that are whole.
-	Siblings SortedNames
+	Siblings dotted.Names
 	Sources  map[string]*Source
 }
 

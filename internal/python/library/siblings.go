@@ -1,8 +1,6 @@
 package library
 
 import (
-	"slices"
-	"strings"
 	"sync"
 
 	"github.com/astgate/astgate/internal/catalog/known"
@@ -13,22 +11,7 @@ import (
 
 // This file reads the other files of the answer that a program is part of.
 
-// SortedNames lists the modules or the globals of an answer. It may have thousands, and each of its programs asks.
-type SortedNames []string
-
-// Has reports whether a name is listed.
-func (names SortedNames) Has(name string) bool {
-	_, found := slices.BinarySearch(names, name)
-	return found
-}
-
-// HasBelow reports whether any listed module is inside a package.
-func (names SortedNames) HasBelow(pkg string) bool {
-	next, _ := slices.BinarySearch(names, pkg+".")
-	return next < len(names) && strings.HasPrefix(names[next], pkg+".")
-}
-
-// Source is a whole file of an answer. It is read once, however many of the answer's programs import it.
+// Source is a whole file of an answer under one import name. It is read once, however many of the answer's programs import it.
 type Source struct {
 	Text   string
 	module *module
@@ -40,7 +23,7 @@ func (p *Program) IsSibling(path string) bool {
 		return false
 	}
 	top := sema.TopLevel(path)
-	if !p.around.Siblings.Has(top) && !p.around.Siblings.HasBelow(top) {
+	if !p.around.Siblings.HasAtOrBelow(top) {
 		return false
 	}
 	// A file never stands in for a standard or well-known module: "discord.py" above a block names the library.

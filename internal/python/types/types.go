@@ -12,6 +12,7 @@ import (
 	"github.com/go-python/gpython/py"
 
 	"github.com/astgate/astgate/frontend/pyast"
+	"github.com/astgate/astgate/internal/base/dotted"
 	"github.com/astgate/astgate/internal/base/reuse"
 	"github.com/astgate/astgate/internal/policy/limit"
 	"github.com/astgate/astgate/internal/python/library"
@@ -24,7 +25,7 @@ type Types struct {
 	Library *library.Program
 	// IsFragment says that code around the program may bind any name, and Globals lists names that it does bind.
 	IsFragment bool
-	Globals    library.SortedNames
+	Globals    dotted.Names
 
 	// answers holds those for calls and bindings, on which many others hang. answerOf finds one by a node's ID,
 	// and is 0 for a node that has not been asked about.

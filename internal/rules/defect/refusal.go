@@ -92,13 +92,14 @@ func spellSignatures(refusal *library.Refusal) string {
 func reportCalledModule(p *analysis.Pass, at *ast.Call, function ast.Expr, module library.Thing) {
 	finding := p.Report(at, "Wrong call: %s is a module, and cannot be called", module.Module)
 	finding.Fix = "Call one of the module's functions or classes."
-	if !analysis.Shared(p, uses.Of).MaySearch() {
+	used := analysis.Shared(p, uses.Of)
+	if !used.MaySearch() {
 		return
 	}
 	_, last := library.SplitLast(module.Module)
-	names := analysis.Shared(p, uses.Of).Names(module)
+	names := used.Names(module)
 	if !slices.Contains(names, last) {
-		last, _ = analysis.Shared(p, uses.Of).Slip(last, names)
+		last, _ = used.Slip(last, names)
 	}
 	if last != "" {
 		finding.Fix = fmt.Sprintf("Call %s.%s, or write `from %s import %s`.", p.Spell(function), last, module.Module, last)

@@ -1,0 +1,35 @@
+// Package dotted searches lists of names such as a.b.c, which may be thousands long and are asked about for each import.
+package dotted
+
+import (
+	"slices"
+	"strings"
+)
+
+// Names must be sorted.
+type Names []string
+
+// Has reports whether a name is listed.
+func (names Names) Has(name string) bool {
+	_, found := slices.BinarySearch(names, name)
+	return found
+}
+
+// HasBelow reports whether a listed name is inside this one, as a.b is in a.
+func (names Names) HasBelow(name string) bool {
+	next, _ := slices.BinarySearch(names, name+".")
+	return next < len(names) && strings.HasPrefix(names[next], name+".")
+}
+
+// HasAtOrBelow reports whether a name is listed, or any inside it.
+func (names Names) HasAtOrBelow(name string) bool { return names.Has(name) || names.HasBelow(name) }
+
+// HasAtOrAbove reports whether a name is listed, or any that it is inside.
+func (names Names) HasAtOrAbove(name string) bool {
+	for end := len(name); end > 0; end = strings.LastIndexByte(name[:end], '.') {
+		if names.Has(name[:end]) {
+			return true
+		}
+	}
+	return false
+}
