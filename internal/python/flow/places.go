@@ -11,17 +11,54 @@ import (
 
 // This file reads and writes variables, attributes and items.
 
+// variableSlots holds a variable's slot in the walk of its own function, and in the latest walk that met it.
+type variableSlots struct {
+	own, latest *slot
+	metBy       *function
+}
+
+func (p *Program) slotsOf(v *sema.Variable) *variableSlots {
+	if lacking := v.Index() + 1 - len(p.variables); lacking > 0 {
+		p.variables = slices.Grow(p.variables, lacking)[:v.Index()+1]
+	}
+	return &p.variables[v.Index()]
+}
+
+// ownSlot walks a variable's own function, and returns the slot that it has there, or nil.
+func (p *Program) ownSlot(v *sema.Variable) *slot {
+	p.build(p.function(p.bodyOf(v.Scope)))
+	return p.slotsOf(v).own
+}
+
 func (b *builder) variableSlot(v *sema.Variable) *slot {
 	if v == nil {
 		return nil
 	}
-	s := b.current.slots[v]
-	if s == nil {
-		s = b.slots.New()
-		s.variable, s.borrowed = v, b.bodyOf(v.Scope) != b.current.scope
-		b.current.slots[v] = s
+	slots := b.slotsOf(v)
+	if slots.metBy != b.current {
+		slots.latest, slots.metBy = b.newSlot(v), b.current
+		if !slots.latest.borrowed && b.duties == nil {
+			slots.own = slots.latest
+		}
 	}
+	return slots.latest
+}
+
+func (b *builder) newSlot(v *sema.Variable) *slot {
+	s := b.slots.New()
+	s.variable, s.borrowed = v, b.bodyOf(v.Scope) != b.current.scope
 	return s
+}
+
+// unboundSlot is for a name that the program uses without binding, so that tests of it count.
+func (b *builder) unboundSlot(name string) *slot {
+	if b.unboundSlots[name] == nil {
+		if b.unboundSlots == nil {
+			b.unboundSlots = map[string]*slot{}
+		}
+		b.unboundSlots[name] = b.newSlot(b.unboundVariable(name))
+	}
+	return b.unboundSlots[name]
 }
 
 // longestPath bounds the attributes and items that lead from a name to a slot.
@@ -35,7 +72,7 @@ func (b *builder) slotWithin(e ast.Expr, reach int, create bool) *slot {
 		if v := b.module.Variable(name); v != nil || !create {
 			return b.variableSlot(v)
 		}
-		return b.variableSlot(b.unboundVariable(string(name.Id)))
+		return b.unboundSlot(string(name.Id))
 	}
 	owner, k := b.split(e)
 	if owner == nil || reach == 0 {
@@ -94,7 +131,7 @@ func (b *builder) known(e ast.Expr) *Value { return b.held(b.slotWithin(e, longe
 func (b *builder) readName(n *ast.Name) *Value {
 	v := b.module.Variable(n)
 	if v == nil {
-		if known := b.held(b.current.slots[b.unbound[string(n.Id)]]); known != nil {
+		if known := b.held(b.unboundSlots[string(n.Id)]); known != nil {
 			return known
 		}
 		return b.value(Unknown, n)

@@ -26,8 +26,11 @@ const basePicks, picksPerNode = 1 << 14, 2
 
 // Program is the graph of one module, built as far as it has been asked about.
 type Program struct {
-	module    *sema.Module
-	functions map[*sema.Scope]*function
+	module *sema.Module
+	// functions holds those that have been asked about, by their scopes' indexes.
+	functions []*function
+	// variables holds the slots of each, by its index.
+	variables []variableSlots
 	// byNode holds each walked expression's value, by node ID.
 	byNode []*Value
 	picks  map[pick]*Value
@@ -83,7 +86,6 @@ type function struct {
 
 	built bool
 	// The rest is filled by the walk.
-	slots       map[*sema.Variable]*slot
 	expressions []ast.Expr
 	// given holds the parameters on entry, and left what they are on return, by outcome.
 	given []*Value
@@ -95,9 +97,10 @@ type function struct {
 // New prepares to follow the values of a module. It does no work until it is asked.
 func New(module *sema.Module) *Program {
 	p, size := programs.Get(), module.File.Len()
-	if p.functions == nil {
-		p.functions, p.picks, p.cells, p.entries = map[*sema.Scope]*function{}, map[pick]*Value{}, map[place]*cell{}, map[*ast.Call][]*Value{}
+	if p.picks == nil {
+		p.picks, p.cells, p.entries = map[pick]*Value{}, map[place]*cell{}, map[*ast.Call][]*Value{}
 	}
+	p.functions = slices.Grow(p.functions, len(module.Scopes()))[:len(module.Scopes())]
 	p.module, p.pickBudget = module, basePicks+picksPerNode*size
 	return p
 }
@@ -106,7 +109,7 @@ var programs reuse.Pool[Program]
 
 // Release hands the graph's memory back for reuse. No value or solver may be used afterwards.
 func (p *Program) Release() {
-	if max(len(p.picks), len(p.functions), len(p.cells)) > mostKeptEntries || len(p.byNode) > mostKeptNodes {
+	if max(len(p.picks), len(p.entries), len(p.cells)) > mostKeptEntries || p.module.File.Len() > mostKeptNodes {
 		return
 	}
 	for _, solver := range p.solvers {
@@ -129,13 +132,14 @@ func (p *Program) Release() {
 	p.lists.Reset()
 	p.links.Reset()
 	clear(p.functions)
+	clear(p.variables)
 	clear(p.picks)
 	clear(p.cells)
 	clear(p.entries)
 	clear(p.byNode)
 	clear(p.solvers)
 	*p = Program{
-		functions: p.functions, picks: p.picks, cells: p.cells, entries: p.entries,
+		functions: p.functions[:0], variables: p.variables[:0], picks: p.picks, cells: p.cells, entries: p.entries,
 		byNode: p.byNode[:0], solvers: p.solvers[:0], memory: p.memory,
 	}
 	programs.Put(p)
@@ -175,7 +179,7 @@ func (p *Program) bodyOf(scope *sema.Scope) *sema.Scope {
 func (p *Program) functionAround(n ast.Ast) *function { return p.function(p.Body(n)) }
 
 func (p *Program) function(scope *sema.Scope) *function {
-	f := p.functions[scope]
+	f := p.functions[scope.Index()]
 	if f != nil {
 		return f
 	}
@@ -189,7 +193,7 @@ func (p *Program) function(scope *sema.Scope) *function {
 			f.parameters = append(f.parameters, parameter)
 		}
 	}
-	p.functions[scope] = f
+	p.functions[scope.Index()] = f
 	return f
 }
 

@@ -59,7 +59,7 @@ func (p *Program) share(at place, value *Value) {
 	c.written = p.lists.Append(c.written, value)
 }
 
-// unboundVariable stands for a name that the program uses without binding, so that tests of it count.
+// unboundVariable stands for a name that the program uses without binding. It has no index.
 func (p *Program) unboundVariable(name string) *sema.Variable {
 	if p.unbound[name] == nil {
 		if p.unbound == nil {
@@ -73,7 +73,7 @@ func (p *Program) unboundVariable(name string) *sema.Variable {
 func (p *Program) contents(c *cell) []*Value {
 	if v := c.variable; v != nil && !c.elsewhere {
 		var values []*Value
-		if s := p.build(p.function(p.bodyOf(v.Scope))).slots[v]; s != nil {
+		if s := p.ownSlot(v); s != nil {
 			values = append(values, s.written...)
 		}
 		if p.writtenElsewhere(v) {
@@ -98,7 +98,7 @@ func (p *Program) memberValue(member *sema.Variable) *Value {
 	if def, ok := member.Bindings[0].Node.(*ast.FunctionDef); ok && (decorated(def, "property") || decorated(def, "cached_property")) {
 		return p.function(p.module.Inner(def)).result
 	}
-	if s := p.build(p.function(p.bodyOf(member.Scope))).slots[member]; s == nil || len(s.written) == 0 {
+	if s := p.ownSlot(member); s == nil || len(s.written) == 0 {
 		// An annotation alone puts nothing there.
 		return p.either()
 	}

@@ -18,7 +18,8 @@ type builder struct {
 	epoch   int32
 	results []*Value
 	// names holds the variables that have been given each list or dict, since a change through one shows in all.
-	names map[*Value][]*slot
+	names        map[*Value][]*slot
+	unboundSlots map[string]*slot
 	// duties is set in a second walk of a function, which adds nothing to the graph.
 	duties *tracker
 }
@@ -28,7 +29,7 @@ type exits struct{ raise, ret, brk, cont *label }
 
 func (b *builder) walk() {
 	f := b.current
-	f.slots, b.epoch = map[*sema.Variable]*slot{}, 1
+	b.epoch = 1
 	f.left = make([][outcomes][]*Value, len(f.parameters))
 	for i, parameter := range f.parameters {
 		f.given = b.lists.Append(f.given, b.lazy(Parameter, parameter.Arg, link{function: f, index: i}))
@@ -204,7 +205,7 @@ func (b *builder) leave(result outcome) {
 	}
 	for i, parameter := range f.parameters {
 		value := f.given[i]
-		if held := f.slots[f.scope.Lookup(string(parameter.Arg.Arg))].value; held != nil && held.Identity() == value {
+		if held := b.variableSlot(f.scope.Lookup(string(parameter.Arg.Arg))).value; held != nil && held.Identity() == value {
 			value = held
 		}
 		if known := f.left[i][result]; len(known) == 0 || known[len(known)-1] != value {

@@ -47,6 +47,9 @@ type Scope struct {
 	members *[2]variableSet
 }
 
+// Index is the scope's place in [Module.Scopes].
+func (s *Scope) Index() int { return int(s.index) }
+
 // Function returns the innermost def or lambda scope that is or holds s, or nil at module level.
 func (s *Scope) Function() *Scope {
 	for s != nil && s.Kind != FunctionScope {
@@ -136,6 +139,9 @@ type Variable struct {
 	isDeclared bool
 	inline     [1]*Binding
 }
+
+// Index numbers a module's variables densely, for use as an index.
+func (v *Variable) Index() int { return int(v.number) }
 
 // BoundElsewhere reports whether another scope binds the variable, through global or nonlocal.
 func (v *Variable) BoundElsewhere() bool { return v.remote != nil }
