@@ -233,6 +233,8 @@ func TestNotebooksAsText(t *testing.T) {
 		{"indented magic", "# %%\nif a:\n    # !ls\n    pass\n", ":3 Forbidden call: system"},
 		{"mark with two spaces", "#  %%\nx = 1\n# !ls\n", ":3 Forbidden call: system"},
 		{"captured", "# +\nx = 1\n# y = !ls\n# -\n", ":3 Forbidden call: system"},
+		{"an indented plus is no mark", "if a:\n    # + b = c\n    # !ls\n    pass\n", "valid"},
+		{"nor does it start a text cell", "# +\nif a:\n    # + [markdown]\n    # !ls\n    pass\n", ":4 Forbidden call: system"},
 		{"command with no sign", "# %%\nx = 1\n# %%\n# rm -r build\n", ":4 Forbidden call: system"},
 		{"shell cell", "# %% language=\"bash\"\n# ls\n\n# %%\nx = 1\n", ":1 Forbidden call: system"},
 		{"Markdown cell", "# %% [markdown]\n# !ls\n\n# %%\nx = '''\n# !ls\n'''\n", "valid"},

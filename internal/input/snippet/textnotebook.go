@@ -29,7 +29,8 @@ func mayHaveCellMarks(source string) bool {
 		}
 		start := end + distance
 		end = bytescan.LineEnd(source, start)
-		if comment := strings.TrimSpace(source[start:end]); comment == "# jupyter:" || isCellMark(comment) {
+		// A blank before it stands for any indent.
+		if comment := source[max(start-1, 0):end]; strings.TrimSpace(comment) == "# jupyter:" || isCellMark(comment) {
 			return true
 		}
 	}
@@ -156,10 +157,14 @@ func (r *reader) joinCells(whole *block, cells []*draft) *block {
 	return b
 }
 
+// isCellMark takes a whole line. As in Jupytext, the light format's "# +" counts only at the margin.
 func isCellMark(text string) bool {
+	isIndented := startsWithAny(text, " \t")
+	text = strings.TrimSpace(text)
 	rest, ok := strings.CutPrefix(trimIndent(strings.TrimPrefix(text, "#")), "%%")
-	return strings.HasPrefix(text, "#") && ok && (rest == "" || startsWithAny(rest, " \t%[")) || text == "# +" || strings.HasPrefix(text, "# + ") &&
-		strings.ContainsAny(text, "=[{") || strings.HasPrefix(text, "# <codecell>") || strings.HasPrefix(text, "# <markdowncell>")
+	return strings.HasPrefix(text, "#") && ok && (rest == "" || startsWithAny(rest, " \t%[")) ||
+		!isIndented && (text == "# +" || strings.HasPrefix(text, "# + ") && strings.ContainsAny(text, "=[{")) ||
+		strings.HasPrefix(text, "# <codecell>") || strings.HasPrefix(text, "# <markdowncell>")
 }
 
 // hasCellMarks looks for Jupytext's header too.
@@ -168,7 +173,7 @@ func hasCellMarks(lines []line) bool {
 	for i, l := range lines {
 		text := strings.TrimSpace(l.text)
 		isHeader := text == "# jupyter:" && slices.ContainsFunc(lines[max(i-50, 0):i], func(l line) bool { return strings.TrimSpace(l.text) == "# ---" })
-		if !scan.inString() && (isHeader || isCellMark(text)) {
+		if !scan.inString() && (isHeader || isCellMark(l.text)) {
 			return true
 		}
 		scan.skim(l.text)
@@ -230,7 +235,7 @@ func uncommented(l line, sign string) line {
 // comment reports whether a comment is more than that to Jupytext.
 func (c *cellWriter) comment(l line) bool {
 	text, code := strings.TrimSpace(l.text), uncommented(l, "#")
-	if isCellMark(text) || text == "# -" {
+	if isCellMark(l.text) || text == "# -" {
 		c.inText = slices.ContainsFunc([]string{"[markdown]", "[md]", "[raw]", "<markdowncell>"}, func(kind string) bool { return strings.Contains(text, kind) })
 		if c.wrapped {
 			c.startCell()
@@ -290,7 +295,7 @@ func (c *cellWriter) isAllOfCell() bool {
 func (c *cellWriter) commentedBody(sign string) {
 	for ; c.at < len(c.lines); c.at++ {
 		l := c.lines[c.at]
-		if text := strings.TrimSpace(l.text); text != "" && !strings.HasPrefix(text, sign) || isCellMark(text) || text == "# -" {
+		if text := strings.TrimSpace(l.text); text != "" && !strings.HasPrefix(text, sign) || isCellMark(l.text) || text == "# -" {
 			break
 		}
 		c.put(uncommented(l, sign))
