@@ -51,10 +51,23 @@ func Resolve(path string) string {
 	if absolute, err := filepath.Abs(path); err == nil {
 		path = absolute
 	}
-	if parent := filepath.Dir(path); parent != path {
-		return filepath.Join(Resolve(parent), filepath.Base(path))
+	return resolveStart(path)
+}
+
+// resolveStart follows the links in as many of a clean path's folders as exist. It goes down from the root, and so
+// takes no longer for a path that has thousands more.
+func resolveStart(path string) string {
+	found, rest := "", path
+	for end := len(filepath.VolumeName(path)) + 1; end < len(path); end++ {
+		if os.IsPathSeparator(path[end]) {
+			resolved, err := filepath.EvalSymlinks(path[:end])
+			if err != nil {
+				break
+			}
+			found, rest = resolved, path[end:]
+		}
 	}
-	return path
+	return filepath.Join(found, rest)
 }
 
 // cannotWrite names the user's file rather than the lock or the draft beside it.
