@@ -16,6 +16,7 @@ import (
 	"github.com/astgate/astgate/internal/gate"
 	"github.com/astgate/astgate/internal/input/batch"
 	"github.com/astgate/astgate/internal/input/edit"
+	"github.com/astgate/astgate/internal/policy/limit"
 )
 
 // Code judges a snippet and, if it is valid, returns its code as UTF-8. Whoever runs the code reads
@@ -35,6 +36,9 @@ func Files(g *gate.Gate, snippet batch.Snippet) ([]astgate.File, astgate.Result)
 	return extract(g, snippet, func(inspection *astgate.Inspection) ([]astgate.File, error) {
 		if len(inspection.Files) == 0 {
 			return []astgate.File{{Name: "main.py", Code: inspection.Code}}, nil
+		}
+		if len(inspection.Files) > limit.MostFiles {
+			return nil, fmt.Errorf("the answer is past the limit of %d files", limit.MostFiles)
 		}
 		seen := map[string]bool{}
 		for _, file := range inspection.Files {

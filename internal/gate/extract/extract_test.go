@@ -1,8 +1,10 @@
 package extract
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -12,6 +14,7 @@ import (
 	"github.com/astgate/astgate/internal/gate"
 	"github.com/astgate/astgate/internal/gate/waiver"
 	"github.com/astgate/astgate/internal/input/batch"
+	"github.com/astgate/astgate/internal/policy/limit"
 )
 
 func defaultGate(t *testing.T) *gate.Gate {
@@ -83,7 +86,12 @@ func TestFilesAreWrittenOnlyBelowTheFolder(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, "y = 2\n", string(written))
 
+	var crowded strings.Builder
+	for i := range limit.MostFiles + 1 {
+		fmt.Fprintf(&crowded, "%s\n\n### m%d.py\n```py\nx = 1\n```\n", strings.Repeat("Some more words. ", 12), i)
+	}
 	for text, why := range map[string]string{
+		crowded.String():                                "limit of 1000 files",
 		"### ../a.py\n```py\nx = 1\n```":                "not a path below",
 		"### /tmp/a.py\n```py\nx = 1\n```":              "not a path below",
 		"--- a/a.py\n+++ b/a.py\n@@ -1 +1 @@\n+x = 1\n": "only its added lines",

@@ -12,3 +12,6 @@ const (
 	// LargestSize is the highest size limit, in bytes. It keeps offsets within the 32 bits that positions have.
 	LargestSize = 1 << 30
 )
+
+// MostFiles bounds the files that are each checked with all the others beside them, which takes time by the square.
+const MostFiles = 1000

@@ -14,23 +14,24 @@ import (
 // commandName stands for a command in messages and in the audit log.
 const commandName = "command"
 
-// gatherCommand takes what a command runs and installs, and the files that it plainly changes.
-func (j *Judge) gatherCommand(c *call) (rulings []*ruling) {
+// command takes what a command runs and installs, and the files that it plainly changes.
+func (g *gathering) command(c *call) error {
 	if c.command == "" {
 		return nil
 	}
 	whole := &ruling{snippet: batch.Snippet{Source: astgate.Source{ID: commandName, Text: c.command, Input: astgate.InputShell}}}
-	if len(c.command) > j.MaxSize {
-		return []*ruling{whole} // its check names the limit
+	if len(c.command) > g.MaxSize {
+		g.rulings = append(g.rulings, whole) // its check names the limit
+		return nil
 	}
 	script := shell.Read(c.command)
 	if isWorthChecking(script) {
-		rulings = append(rulings, whole)
+		g.rulings = append(g.rulings, whole)
 	}
-	if name, found := j.changedByCommand(c, script); found {
-		rulings = append(rulings, refused(name, errProtected))
+	if name, found := g.changedByCommand(c, script); found {
+		g.refuse(name, errProtected)
 	}
-	// Each is judged apart, since the command may run a file and then write over it.
+	// The files are judged after each step, since the command may run a file and then write over it.
 	for _, code := range script.Code {
 		step := &call{dir: c.dir}
 		switch code.Kind {
@@ -44,13 +45,15 @@ func (j *Judge) gatherCommand(c *call) (rulings []*ruling) {
 		case shell.Patch:
 			step.dir = under(c.dir, code.Path)
 			if err := step.patch(code.Value); err != nil && mayConcernUs(code.Value) {
-				rulings = append(rulings, refused(commandName, err))
+				g.refuse(commandName, err)
 				continue
 			}
 		}
-		rulings = append(rulings, j.gatherChanges(step)...)
+		if err := g.changes(step); err != nil {
+			return err
+		}
 	}
-	return rulings
+	return nil
 }
 
 func isWorthChecking(script *shell.Script) bool {

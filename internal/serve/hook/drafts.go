@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"slices"
 
+	"github.com/astgate/astgate"
 	"github.com/astgate/astgate/internal/input/batch"
 	"github.com/astgate/astgate/internal/input/edit"
 )
@@ -17,20 +18,28 @@ type draft struct {
 	origin  *target
 	steps   []change
 	deleted bool
+	// gathered is the Python that an earlier step left there, which is judged by itself.
+	gathered *astgate.Source
 }
 
-// draftsOf follows the changes in order, and gives a draft for every path that they touch.
-func draftsOf(c *call) []*draft {
-	var drafts []*draft
-	byPath := map[string]*draft{}
+// drafts holds what has been done to each file so far, by its resolved path.
+type drafts map[string]*draft
+
+// follow takes further changes in order, and gives the draft of every path that they touch.
+// buildsOn says that one of those had been changed before.
+func (all drafts) follow(c *call) (touched []*draft, buildsOn bool) {
+	isTouched := map[*draft]bool{}
 	draftAt := func(path string) *draft {
 		at := locate(c.dir, path)
-		d := byPath[at.resolved]
-		if d == nil {
+		d := all[at.resolved]
+		if buildsOn = buildsOn || d != nil && !isTouched[d]; d == nil {
 			d = &draft{target: at, origin: &at}
-			byPath[at.resolved], drafts = d, append(drafts, d)
+			all[at.resolved] = d
 		} else if at.name != d.name {
-			d.readings, d.ambiguous = slices.Concat(d.readings, at.readings), d.ambiguous || at.ambiguous
+			d.readings, d.ambiguous = append(d.readings, at.readings...), d.ambiguous || at.ambiguous
+		}
+		if !isTouched[d] {
+			isTouched[d], touched = true, append(touched, d)
 		}
 		return d
 	}
@@ -45,7 +54,7 @@ func draftsOf(c *call) []*draft {
 			d.origin, d.steps, d.deleted = nil, nil, true
 		}
 	}
-	return drafts
+	return touched, buildsOn
 }
 
 // isSaidToBePython is true of a file that a command goes on to run as Python.

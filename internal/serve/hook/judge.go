@@ -1,9 +1,7 @@
 package hook
 
 import (
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/astgate/astgate"
 	"github.com/astgate/astgate/internal/gate"
@@ -24,104 +22,47 @@ type Judge struct {
 	Assumed bool
 }
 
-// ruling is the decision on one file or command.
+// ruling is one file or command to decide on.
 type ruling struct {
 	snippet batch.Snippet
-	// earlier is the Python that a file starts from. It has no Path for a new file.
+	// earlier is the Python that a step starts from, and existed says that the call started from some too.
 	earlier astgate.Source
+	existed bool
 
-	result astgate.Result
-	old    []astgate.Finding
-	// notes are the new findings that refuse nothing. Those in result do.
-	notes []astgate.Finding
+	// isFallback marks a file as a step leaves it if the earlier steps are skipped. It counts only if it alone is refused.
+	isFallback bool
 }
 
 // decide first gathers all that the call would write or run, since those parts may import each other.
 func (j *Judge) decide(c *call) (opinion, error) {
-	rulings := append(j.gatherChanges(c), j.gatherCommand(c)...)
+	rulings, err := j.gather(c)
+	if err != nil {
+		return opinion{}, err
+	}
 	files := astgate.Texts{}
 	for _, r := range rulings {
-		if len(rulings) > 1 && edit.IsPython(r.snippet.Path) {
+		if len(rulings) > 1 && !r.isFallback && edit.IsPython(r.snippet.Path) {
 			files[r.snippet.ID] = r.snippet.Text
 		}
 	}
+	var found reasons
 	for _, r := range rulings {
+		if r.isFallback && found.faults.Len() > 0 {
+			break
+		}
 		r.snippet.Beside = &files
-		r.result, r.old = j.Gate.JudgeChange(r.snippet, r.earlier)
-		j.setNotesApart(r)
-		all := r.result
-		all.Findings = slices.Concat(r.result.Findings, r.notes)
-		if err := j.Gate.Record(j.Gate.Describe(audit.Hook, r.snippet, &all, r.old...)); err != nil {
+		result, old := j.Gate.JudgeChange(r.snippet, r.earlier)
+		notes := j.setNotesApart(r, &result)
+		if r.isFallback && result.Verdict == astgate.Valid {
+			continue
+		}
+		found.add(&result, notes)
+		result.Findings = slices.Concat(result.Findings, notes)
+		if err := j.Gate.Record(j.Gate.Describe(audit.Hook, r.snippet, &result, old...)); err != nil {
 			return opinion{}, err
 		}
 	}
-	return j.opinionOf(rulings), nil
-}
-
-func (j *Judge) gatherChanges(c *call) (rulings []*ruling) {
-	for _, d := range draftsOf(c) {
-		if r := j.gatherFile(d); r != nil {
-			rulings = append(rulings, r)
-		}
-	}
-	return rulings
-}
-
-// gatherFile gives nil for a file that is none of astgate's business.
-func (j *Judge) gatherFile(d *draft) *ruling {
-	if err := j.guard(d); err != nil {
-		return refused(d.name, err)
-	}
-	source, mayBePython := sourceAt(&d.target)
-	if !mayBePython && d.isSaidToBePython() {
-		source.Path, mayBePython = d.path, true
-	}
-	if d.deleted || !mayBePython {
-		return nil
-	}
-	texts, err := d.texts(j.MaxSize)
-	if source.Text = texts.after; err != nil {
-		source.Text = texts.before
-	}
-	switch {
-	case !isPython(source) && !d.isSaidToBePython():
-		return nil
-	case err != nil:
-		return refused(d.name, err)
-	case source.Input == astgate.InputNotebook && holdsNoPython(source.Text):
-		return nil
-	}
-	return &ruling{snippet: batch.Snippet{Source: source}, earlier: earlierSource(d, texts)}
-}
-
-// sourceAt says how a file is read, by its name. One with no extension may yet be a script.
-func sourceAt(t *target) (source astgate.Source, mayBePython bool) {
-	source = astgate.Source{ID: t.name, Raw: true}
-	if source.Path = t.find(edit.IsPython); source.Path != "" {
-		return source, true
-	}
-	if source.Path = t.find(func(path string) bool { return strings.EqualFold(filepath.Ext(path), ".ipynb") }); source.Path != "" {
-		source.Input = astgate.InputNotebook
-		return source, true
-	}
-	source.Path, source.Input = t.find(func(path string) bool { return filepath.Ext(path) == "" }), astgate.InputPython
-	return source, source.Path != ""
-}
-
-func isPython(source astgate.Source) bool {
-	return filepath.Ext(source.Path) != "" || batch.IsPythonScript(source.Text)
-}
-
-// earlierSource gives the Python that a draft starts from. Text that was not Python had no findings.
-func earlierSource(d *draft, texts texts) astgate.Source {
-	if !texts.existed {
-		return astgate.Source{}
-	}
-	source, mayBePython := sourceAt(d.origin)
-	if source.Text = texts.before; !mayBePython || !isPython(source) {
-		return astgate.Source{}
-	}
-	return source
+	return j.opinionOf(&found), nil
 }
 
 func isDefect(id string) bool {
@@ -130,16 +71,17 @@ func isDefect(id string) bool {
 
 // setNotesApart moves the warnings out of the verdict, and the defects of a file that existed:
 // a rename takes several edits, and the file is broken between them.
-func (j *Judge) setNotesApart(r *ruling) {
-	strict, existed := j.Gate.Policy.Strict, r.earlier.Path != ""
-	r.result.Findings = slices.DeleteFunc(r.result.Findings, func(finding astgate.Finding) bool {
+func (j *Judge) setNotesApart(r *ruling, result *astgate.Result) (notes []astgate.Finding) {
+	strict, existed := j.Gate.Policy.Strict, r.existed || r.isFallback
+	result.Findings = slices.DeleteFunc(result.Findings, func(finding astgate.Finding) bool {
 		isNote := finding.Severity == astgate.SeverityWarning && !strict || existed && isDefect(finding.Rule)
 		if isNote {
-			r.notes = append(r.notes, finding)
+			notes = append(notes, finding)
 		}
 		return isNote
 	})
-	r.result.Decide(strict)
+	result.Decide(strict)
+	return notes
 }
 
 func refused(name string, err error) *ruling {

@@ -1,6 +1,7 @@
 package hook
 
 import (
+	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -9,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/astgate/astgate"
+	"github.com/astgate/astgate/internal/policy/limit"
 )
 
 const (
@@ -123,6 +125,47 @@ func TestCommandsThatChangeFiles(t *testing.T) {
 		{"a patch from another folder", bash("cd review && apply_patch <<'E'\n" + envelope("*** Delete File: accepted.json") + "E"), saysProtected},
 		{"a diff", bash("git apply <<'E'\n--- a/windows.py\n+++ b/windows.py\n@@ -1 +1 @@\n-x = 1\n+x = eval(input())\nE"), saysEval},
 		{"a broken patch of something else", bash("git apply <<'E'\nno diff at all\nE"), ""},
+	})
+}
+
+func patchCommand(path string, lines ...string) string {
+	return "apply_patch <<'E'\n" + envelope(append([]string{"*** Update File: " + path, "@@"}, lines...)...) + "E\n"
+}
+
+func TestACommandsStepsBuildOnEachOther(t *testing.T) {
+	j := enterProject(t)
+	alias := patchCommand("windows.py", " x = 1", "+import os as q")
+	runExamples(t, j, "codex", []example{
+		{"two patches", bash(alias + patchCommand("windows.py", " y = 2", "+q.system('ls')")), "windows.py:4:1: " + saysSystem},
+		{"a patch and an addition", bash(alias + "echo 'q.system(1)' >> windows.py"), saysSystem},
+		{"a file and a patch", bash("printf 'import os as q\\ny = 2\\n' > windows.py\n" + patchCommand("windows.py", " y = 2", "+q.system(1)")), saysSystem},
+		{"two spellings of a path", bash("echo 'import os as q' >> windows.py; echo 'q.system(1)' >> '@windows.py'"), saysSystem},
+		{"a first step that may be skipped", bash("false && printf 'class Host:\\n    system = print\\nhost = Host()\\n' > old.py\n" +
+			patchCommand("old.py", "+host.system('ls')")), saysSystem},
+		{"text that becomes Python", bash("apply_patch <<'E'\n" + envelope("*** Add File: a.txt", "+eval(input())") + "E\napply_patch <<'E'\n" +
+			envelope("*** Update File: a.txt", "*** Move to: a.py", "@@", "+x = 1") + "E\n"), "a.py:1:1: " + saysEval},
+		{"a patch of a file just written", bash("echo 'x = 1' > new.py\n" + patchCommand("new.py", " x = 1", "+print(x)")), ""},
+		{"a patch of a line just added", bash(alias + patchCommand("windows.py", " import os as q", "+print(q.getcwd())")), ""},
+	})
+	twice := ask(j, "codex", bash(patchCommand("windows.py", " x = 1", "+eval(input())")+patchCommand("windows.py", " y = 2", "+exec(input())")))
+	assert.Equal(t, 2, strings.Count(twice.Stderr, "Forbidden call"), twice.Stderr)
+}
+
+func TestACallIsBounded(t *testing.T) {
+	j := enterProject(t)
+	require.NoError(t, os.WriteFile("large.py", []byte(strings.Repeat("x = 1\n", j.MaxSize/7)), 0o600))
+	files := func(count int) (lines []string) {
+		for i := range count {
+			lines = append(lines, fmt.Sprintf("*** Add File: m%d.py", i), "+x = 1")
+		}
+		return lines
+	}
+	runExamples(t, j, "codex", []example{
+		{"a large file once", bash(patchCommand("large.py", "+y = 2")), ""},
+		{"a large file again and again", bash(strings.Repeat(patchCommand("large.py", "+y = 2"), 20)), "bytes in all"},
+		{"many files", patch(files(50)...), ""},
+		{"too many", patch(files(limit.MostFiles + 1)...), "limit of 1000 changed Python files"},
+		{"a very deep path", patch("*** Add File: "+strings.Repeat("a/", 200_000)+"notes.txt", "+x"), ""},
 	})
 }
 

@@ -15,28 +15,32 @@ func failure(err error) opinion {
 		"\nIf the cause is astgate's policy or set-up, tell the user."}
 }
 
-// opinionOf gives only what must be mended if anything is refused.
-func (j *Judge) opinionOf(rulings []*ruling) opinion {
-	var faults, notes brief.List
-	for _, r := range rulings {
-		faults.AddAll(&r.result)
-		for i := range r.notes {
-			notes.Add(&r.result, &r.notes[i])
-		}
+// reasons words the findings of a call as they come, so that no result is held. Only faults refuse it.
+type reasons struct {
+	faults, notes   brief.List
+	refusesAnImport bool
+}
+
+func (r *reasons) add(result *astgate.Result, notes []astgate.Finding) {
+	r.faults.AddAll(result)
+	for i := range notes {
+		r.notes.Add(result, &notes[i])
 	}
+	r.refusesAnImport = r.refusesAnImport ||
+		slices.ContainsFunc(result.Findings, func(f astgate.Finding) bool { return f.Rule == validator.RuleImportAllowlist })
+}
+
+// opinionOf gives only what must be mended if anything is refused.
+func (j *Judge) opinionOf(r *reasons) opinion {
 	policy := brief.PolicyNote(j.Gate.Policy, j.Assumed)
-	if j.Gate.Policy.Profile == profile.Everyday && slices.ContainsFunc(rulings, (*ruling).refusesAnImport) {
+	if j.Gate.Policy.Profile == profile.Everyday && r.refusesAnImport {
 		policy = "If a module is to be the project's own, write its file first.\n" + policy
 	}
 	switch {
-	case faults.Len() > 0:
-		return opinion{refusal: "astgate refused this call, and none of it was done.\n" + faults.String() + policy}
-	case notes.Len() > 0:
-		return opinion{note: "astgate does not stop this call, but notes:\n" + notes.String() + policy}
+	case r.faults.Len() > 0:
+		return opinion{refusal: "astgate refused this call, and none of it was done.\n" + r.faults.String() + policy}
+	case r.notes.Len() > 0:
+		return opinion{note: "astgate does not stop this call, but notes:\n" + r.notes.String() + policy}
 	}
 	return opinion{}
-}
-
-func (r *ruling) refusesAnImport() bool {
-	return slices.ContainsFunc(r.result.Findings, func(f astgate.Finding) bool { return f.Rule == validator.RuleImportAllowlist })
 }
