@@ -153,6 +153,13 @@ func TestEditsUnderAProject(t *testing.T) {
 		{"part of a line", `{"name": "Edit", "input": {"path": "a.py", "old_string": "subprocess.run", "new_string": "s"}}`, "a.py:1 Forbidden call: system"},
 		{"a file of the answer", "### c.py\n´´´py\nrun = eval\n´´´\n´´´diff\n--- c.py\n+++ c.py\n@@\n+run(1)\n´´´", "c.py:9 Forbidden call: eval"},
 		{"line hints", "a.py\n<<<<<<< SEARCH\n:start_line:4\n-------\neval(\n=======\ns(\n>>>>>>> REPLACE\n", "a.py:7 Forbidden call: system"},
+		{"appended by a command", "´´´sh\necho 's(1)' >> a.py\n´´´", "a.py:2 Forbidden call: system"},
+		{"appended after a change", "´´´diff\n" + creates("c.py", "run = eval") + "´´´\n´´´sh\necho 'run(1)' | tee -a c.py\n´´´", "c.py:8 Forbidden call: eval"},
+		{"appended after a hunk", "´´´diff\n--- c.py\n+++ c.py\n@@\n+run = eval\n´´´\n´´´sh\necho 'run(1)' >> c.py\n´´´", "c.py:8 Forbidden call: eval"},
+		{"appended before a hunk", "´´´sh\necho 'run = eval' >> c.py\n´´´\n´´´diff\n--- c.py\n+++ c.py\n@@\n+run(1)\n´´´", "c.py:8 Forbidden call: eval"},
+		{"appended to a file of the answer", "### c.py\n´´´py\nx = 1\n´´´\n´´´sh\necho 'run = eval' >> c.py\n´´´\n´´´diff\n--- c.py\n+++ c.py\n@@\n run = eval\n+run(1)\n´´´",
+			"c.py:13 Forbidden call: eval"},
+		{"appended to a file written anew", "### a.py\n´´´py\ns = print\n´´´\n´´´sh\necho 's(1)' >> a.py\n´´´", "valid"},
 		{"no match", "--- a/a.py\n+++ b/a.py\n@@ -1 +1 @@\n-x = 1\n+x = 2\n", "error 3: this change does not apply"},
 		{"breaks the rest", "--- a/a.py\n+++ b/a.py\n@@ -4 +3,0 @@\n-eval(\n", `error 1: after this change, line 4 of "a.py" cannot be read`},
 	}

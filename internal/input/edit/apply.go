@@ -56,7 +56,8 @@ func (f *File) exactSplices(e *Edit) ([]splice, *Error) {
 	lines := e.Hunks[0].Lines
 	after := lines[len(lines)-1]
 	change := splice{text: after.Text, added: []Span{{0, len(after.Text), after.Offset}}}
-	if e.Creates {
+	if e.Creates || e.Appends {
+		change.start, change.end = len(f.Text), len(f.Text)
 		return []splice{change}, nil
 	}
 	before := lines[0].Text

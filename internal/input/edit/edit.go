@@ -72,7 +72,9 @@ type Edit struct {
 	Binary bool
 	// Everywhere makes an Exact edit replace every match.
 	Everywhere bool
-	Hunks      []Hunk
+	// Appends makes an Exact edit put its text at the very end, as a shell's >> does.
+	Appends bool
+	Hunks   []Hunk
 }
 
 // Error says what is wrong with an edit, and where in the text that was read.
@@ -97,6 +99,12 @@ func Replace(path, before, after string, everywhere bool) Edit {
 	}
 	hunk.Lines = append(hunk.Lines, Line{Text: after, Kind: Added})
 	return Edit{Format: Exact, Path: path, OldPath: path, Creates: before == "", Everywhere: everywhere, Hunks: []Hunk{hunk}}
+}
+
+// Append is the edit that adds text, which stands at an offset, to the end of a file.
+func Append(path, text string, offset int) Edit {
+	hunk := Hunk{Lines: []Line{{Text: text, Offset: offset, Kind: Added}}, Offset: offset}
+	return Edit{Format: Exact, Path: path, OldPath: path, Offset: offset, Appends: true, Hunks: []Hunk{hunk}}
 }
 
 // IsPython reports whether a path names a Python file by its extension.

@@ -1,6 +1,7 @@
 package snippet
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path"
@@ -36,12 +37,7 @@ func (r *reader) applied(all []edit.Edit) (programs []*Program) {
 		}
 		byPath[name] = append(byPath[name], e)
 	}
-	given := map[string]string{}
-	for i, s := range r.segments {
-		if s.unit.Name != "" && !s.unit.Fragment && len(order) > 0 {
-			given[cleanPath(s.unit.Name)] = string(r.source[s.at:r.segmentEnd(i)])
-		}
-	}
+	given := r.givenFiles()
 	for _, name := range order {
 		for edits := byPath[name]; len(edits) > 0 && r.Budget.Err() == nil; {
 			// What is made anew owes nothing to the edits before it, which may have been run in between.
@@ -63,6 +59,27 @@ func (r *reader) applied(all []edit.Edit) (programs []*Program) {
 	return programs
 }
 
+// givenFile is what an answer's blocks put in a file: all of it, or else what they append.
+type givenFile struct {
+	strings.Builder
+	isWhole bool
+}
+
+func (r *reader) givenFiles() map[string]*givenFile {
+	given := map[string]*givenFile{}
+	for i, s := range r.segments {
+		name := cleanPath(s.unit.Name)
+		if name == "" || s.unit.Fragment && !s.unit.appends {
+			continue
+		}
+		if given[name] == nil || !s.unit.appends {
+			given[name] = &givenFile{isWhole: !s.unit.appends}
+		}
+		given[name].Write(r.source[s.at:r.segmentEnd(i)])
+	}
+	return given
+}
+
 func cleanPath(name string) string {
 	if name == "" {
 		return ""
@@ -71,19 +88,21 @@ func cleanPath(name string) string {
 }
 
 // editedFile gives the whole file if that is known, and otherwise its hunks.
-func (r *reader) editedFile(edits []edit.Edit, given map[string]string) []*Program {
+func (r *reader) editedFile(edits []edit.Edit, given map[string]*givenFile) []*Program {
 	first := edits[0]
 	unit := Unit{Name: first.Path, Edited: true}
 	if first.Deletes && len(edits) == 1 {
 		r.noteChange(edit.PlaceUnder(r.Project, first.Path), nil)
 		return []*Program{r.build(new(draft), unit)}
 	}
-	file, known := edit.File{}, first.Creates
-	if !known {
-		if file.Text, known = given[cleanPath(first.OldPath)]; !known {
-			file.Text, unit.Location = r.projectFile(first.OldPath, first.Offset)
-			known = unit.Location != ""
-		}
+	file, known, appended := edit.File{}, true, ""
+	switch above := cmp.Or(given[cleanPath(first.OldPath)], new(givenFile)); {
+	case first.Creates:
+	case above.isWhole:
+		file.Text = above.String()
+	default:
+		file.Text, unit.Location = r.projectFile(first.OldPath, first.Offset)
+		known, appended = unit.Location != "", above.String()
 	}
 	earlier := file.Text
 	// After git diff, the files on disk are the new side.
@@ -109,7 +128,7 @@ func (r *reader) editedFile(edits []edit.Edit, given map[string]string) []*Progr
 	}
 	if !known {
 		unit.Location = ""
-		return r.hunkPrograms(edits, unit)
+		return r.hunkPrograms(edits, unit, appended)
 	}
 	if !isOnDisk && (first.Creates || unit.Location != "") {
 		if first.Moves && r.changes[unit.Location] == nil {

@@ -171,7 +171,7 @@ func (r *reader) editBlock(body []line, f fence, isPlain bool) {
 func (r *reader) change(e edit.Edit) {
 	added, unmarked := linesOfKind(e, edit.Added), linesOfKind(e, edit.Unmarked)
 	if r.changesPython(e) {
-		r.edits = append(r.edits, e)
+		r.edits, r.isEdited[cleanPath(e.Path)] = append(r.edits, e), true
 		return
 	}
 	r.otherEdits = true
@@ -188,6 +188,16 @@ func (r *reader) change(e edit.Edit) {
 	if slices.ContainsFunc(unmarked, suggestsPython) {
 		r.within(r.derive(joinedLines(unmarked)), nil, func() { r.untagged(r.lines(), 0, label{}) })
 	}
+}
+
+// isKnownToEdits reports whether what a Python file holds by now is for edits to work out: they have
+// changed it, or it lies under the project.
+func (r *reader) isKnownToEdits(name string) bool {
+	if isEdited, isNamed := r.isEdited[cleanPath(name)]; isNamed || !edit.IsPython(name) {
+		return isEdited && edit.IsPython(name)
+	}
+	_, location, _ := edit.ReadUnder(r.Project, name, r.MaxSize)
+	return location != ""
 }
 
 func linesOfKind(e edit.Edit, kind edit.Kind) (lines []line) {

@@ -13,8 +13,9 @@ import (
 // This file makes Python of hunks whose file is not at hand. A hunk may start or end anywhere, even in a
 // string, so each way to read it is tried, and where two are as likely both are checked.
 
-// hunkPrograms joins the hunks of a file, so that an import in one holds in the next.
-func (r *reader) hunkPrograms(edits []edit.Edit, unit Unit) []*Program {
+// hunkPrograms joins the hunks of a file, so that an import in one holds in the next. So does one in
+// appended, the code that the answer has added to the file before.
+func (r *reader) hunkPrograms(edits []edit.Edit, unit Unit, appended string) []*Program {
 	unit.Fragment = true
 	for _, e := range edits {
 		if e.Binary {
@@ -24,6 +25,10 @@ func (r *reader) hunkPrograms(edits []edit.Edit, unit Unit) []*Program {
 	hunks := hunksOf(edits)
 	balanced := balanceOf(hunks)
 	var likeliest, other draft
+	if appended != "" && r.Budget.Spend(limit.Tokens, len(appended)) {
+		likeliest.hide(appended + "\n")
+		other.hide(appended + "\n")
+	}
 	ambiguous := false
 	for i := range hunks {
 		for j, l := range hunks[i].NewSide() {

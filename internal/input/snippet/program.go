@@ -25,6 +25,8 @@ type Unit struct {
 	Edited bool
 	// Inline says that a shell command runs it, as with python -c.
 	Inline bool
+	// appends says that a shell command adds it to the end of its file.
+	appends bool
 }
 
 // Program is Python that is analysed as one module.

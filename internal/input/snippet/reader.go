@@ -69,6 +69,8 @@ type reader struct {
 	latest *pyast.File
 	// changes is [Snippet.Changes].
 	changes map[string]*string
+	// isEdited says of each Python file that the text has edited or given whole which of those it did last.
+	isEdited map[string]bool
 	// changing is set while a file that is not Python is read as this edit leaves it.
 	changing *edit.Edit
 	// hasFence says that the text has a fence or a diff, and so that code outside them is the exception.
@@ -81,7 +83,7 @@ const lookAheadPerByte = 32
 
 func newReader(options Options, cells ...Cell) *reader {
 	const spare = 1 << 20
-	r := &reader{Options: options, atlas: &atlas{}, cells: cells, lookAhead: spare}
+	r := &reader{Options: options, atlas: &atlas{}, cells: cells, isEdited: map[string]bool{}, lookAhead: spare}
 	r.form = formProse
 	for _, cell := range cells {
 		r.last = r.atlas.add(text{content: cell.Text, number: cell.Number})
@@ -174,6 +176,9 @@ func (r *reader) keepIn(unit *Unit, b *block) {
 	if b.isFragment() {
 		r.fragments = append(r.fragments, stretch{first: b.first, last: b.end})
 		unit.Fragment = unit.Fragment || unit.Name != ""
+	}
+	if unit.Name != "" && !unit.Fragment {
+		r.isEdited[cleanPath(unit.Name)] = false
 	}
 	unit.Interactive = unit.Interactive || b.magic || b.interactive
 	if len(r.source) > 0 && r.source[len(r.source)-1] != '\n' {

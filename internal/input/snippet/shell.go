@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/astgate/astgate/internal/input/edit"
 	"github.com/astgate/astgate/internal/input/shell"
 	"github.com/astgate/astgate/internal/policy/limit"
 )
@@ -84,9 +85,12 @@ func (r *reader) heldCode(code shell.Code) {
 	case shell.Inline:
 		r.keepInline(r.compose(r.lines(), style{}), code.Partial)
 	case shell.File:
-		if code.Appended || code.Partial {
-			r.keepIn(&Unit{Name: code.Path, Continues: code.Appended, Fragment: true}, r.compose(r.lines(), style{}))
-		} else {
+		switch {
+		case code.Appended && r.isKnownToEdits(code.Path):
+			r.change(edit.Append(code.Path, r.text.content, r.text.base))
+		case code.Appended || code.Partial:
+			r.keepIn(&Unit{Name: code.Path, Continues: code.Appended, appends: code.Appended, Fragment: true}, r.compose(r.lines(), style{}))
+		default:
 			r.keepIn(&Unit{Name: code.Path}, r.pythonFile())
 		}
 	case shell.Patch:
