@@ -282,6 +282,8 @@ func (b *block) plainMagic(l line, name, arguments, nothing string) string {
 		}
 		b.refuseExpansion(name, l)
 		b.writes = append(b.writes, write{l, "%%" + name, writtenFile(arguments)})
+	case !single && listed(name, fileMagics):
+		b.fail(&fault{message: fmt.Sprintf("cannot check the magic %%%%%s: it writes a file that is not Python", name), offset: l.offset})
 	case loads && module == "autoreload":
 	case loads && module != "" && nothing == "pass":
 		return "import " + module

@@ -32,6 +32,7 @@ func TestMagics(t *testing.T) {
 	}
 	checkReads(t, "markdown", auto, []reads{{"file in a reply", "´´´py\n%%writefile a.py\nf()\n´´´", "pass\nf()\n"}})
 	checkRefuses(t, auto, []refuses{
+		{"another kind of file", "%%writefile a.txt\nx", "1:1: cannot check the magic %%writefile: it writes a file that is not Python"},
 		{"unknown", "f()\n%frobnicate x", "2:1: cannot check the magic %frobnicate"},
 		{"unknown cell", notebook("%%cython\nf(1)"), "%%cython"},
 		{"expression", "%matplotlib {eval(x)}", "1:13: cannot check the arguments"},
