@@ -11,18 +11,17 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"github.com/astgate/astgate/internal/base/recall"
 	"github.com/astgate/astgate/internal/python/stdlib"
 )
 
-// Entry is what the catalog says of one name. It is shared, and must not be changed.
+// Entry is what the catalog says of one name. Its facts are shared, and must not be changed.
 type Entry struct {
 	// Path is the name as the catalog spells it: requests.Session().get for requests.session().get.
 	Path  string
 	Facts Facts
 	// Typed says that its own library's file spells its last name out, so nothing need be guessed from that.
 	Typed bool
-
-	asked string
 }
 
 // Untyped starts the path of a method whose receiver's type is not known, as in ?.to_csv.
@@ -32,45 +31,61 @@ const Untyped = "?."
 const longestPath = 256
 
 var (
-	// answers keeps the latest entry for each hash of a path, since a batch asks for the same few throughout.
-	answers [1 << 14]atomic.Pointer[Entry]
-	seed    = maphash.MakeSeed()
-	nothing = &Entry{}
+	// unlisted remembers which names the catalog has nothing to say of, as it has of most. listed keeps the
+	// latest entry for each hash of the others. A batch asks for the same few throughout.
+	unlisted recall.Table
+	listed   [1 << 12]atomic.Pointer[answer]
+	seed     = maphash.MakeSeed()
+)
+
+type answer struct {
+	asked recall.Question
+	Entry
+}
+
+// The kinds of question.
+const (
+	ofPath = iota
+	ofMethod
 )
 
 // Lookup returns the entry for a path, in which () stands for a call's result: "sqlite3.connect().execute".
-func Lookup(path string) *Entry {
+func Lookup(path string) Entry {
 	if len(path) > longestPath {
-		return Method(lastName(path))
+		return Entry{Path: Untyped + lastName(path), Facts: Method(lastName(path)).Facts}
 	}
-	slot := &answers[maphash.String(seed, path)%uint64(len(answers))]
-	entry := slot.Load()
-	if entry == nil || entry.asked != path {
-		// The path may be a slice of a program, which the entry must not keep alive.
-		entry = find(strings.Clone(path))
-		slot.Store(entry)
-	}
-	return entry
+	return remembered(recall.Question{Kind: ofPath, Subject: path}, find)
 }
 
-// Method returns what is known of any method of that name, whatever the program imports.
-func Method(name string) *Entry {
+// Method returns what is known of any method of that name, whatever the program imports. Its Path is the name.
+func Method(name string) Entry {
 	if len(name) > longestPath-len(Untyped) {
-		return nothing
+		return Entry{}
 	}
-	slot := &answers[(maphash.String(seed, name)+1)%uint64(len(answers))]
-	entry := slot.Load()
-	if entry == nil || !strings.HasPrefix(entry.asked, Untyped) || entry.asked[len(Untyped):] != name {
-		path := Untyped + name
-		entry = &Entry{Path: path, asked: path}
-		entry.Facts, _ = Anywhere().match(nil, path)
-		slot.Store(entry)
-	}
-	return entry
+	return remembered(recall.Question{Kind: ofMethod, Subject: name}, func(name string) Entry {
+		facts, _ := Anywhere().match(nil, Untyped+name)
+		return Entry{Path: name, Facts: facts}
+	})
 }
 
-func find(asked string) *Entry {
-	entry := &Entry{asked: asked, Path: asked}
+func remembered(asked recall.Question, find func(string) Entry) Entry {
+	isUnlisted := func(e Entry) bool { return len(e.Facts) == 0 && !e.Typed && e.Path == asked.Subject }
+	if unlisted.Answer(asked, func() bool { return isUnlisted(find(asked.Subject)) }) {
+		return Entry{Path: asked.Subject}
+	}
+	slot := &listed[(maphash.String(seed, asked.Subject)+uint64(asked.Kind))%uint64(len(listed))]
+	known := slot.Load()
+	if known == nil || known.asked != asked {
+		// The name may be a slice of a program, which the entry must not keep alive.
+		asked.Subject = strings.Clone(asked.Subject)
+		known = &answer{asked, find(asked.Subject)}
+		slot.Store(known)
+	}
+	return known.Entry
+}
+
+func find(asked string) Entry {
+	entry := Entry{Path: asked}
 	// What a call returns, or a name stands for, replaces it in every longer path.
 	if owner, called := strings.CutSuffix(asked, "()"); called {
 		made := Lookup(owner)

@@ -14,12 +14,12 @@ import (
 )
 
 // Entry returns what the catalog says of a value. It says nothing of what the program itself defines.
-func Entry(v *sema.Value) *catalog.Entry {
+func Entry(v *sema.Value) catalog.Entry {
 	switch {
 	case v.Kind == sema.Unknown && v.Name != "":
 		return catalog.Method(v.Name)
 	case v.Kind != sema.External:
-		return unlisted
+		return catalog.Entry{}
 	case v.Unimported:
 		// Snippets often leave their imports out.
 		name := sema.TopLevel(v.Name)
@@ -29,8 +29,6 @@ func Entry(v *sema.Value) *catalog.Entry {
 	}
 	return catalog.Lookup(v.Name)
 }
-
-var unlisted = &catalog.Entry{}
 
 // Find returns the first fact of a kind about any of the values, or nil. It does not look at a fact's conditions.
 func Find(values sema.Values, kind catalog.Kind, detail string) *catalog.Fact {
