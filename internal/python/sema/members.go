@@ -63,19 +63,36 @@ func (m *Module) externalAttribute(owner Value, name string) Value {
 	return owner
 }
 
-// pathCache keeps the latest path for each hash of its parts, since most are met many times and in many files.
-type pathCache [1 << pathCacheLog]string
+// pathCache keeps a program's latest path for each hash of its parts, since most are met many times.
+type pathCache struct {
+	latest [1 << pathCacheLog]string
+	// block holds the paths end to end, which spares each an allocation.
+	block strings.Builder
+}
 
-const pathCacheLog = 13
+const pathCacheLog = 8
 
 func (m *Module) path(owner, separator, name string) string {
-	slot := &m.paths[(sketch(owner)*31+sketch(name))>>(32-pathCacheLog)]
+	slot := &m.paths.latest[(sketch(owner)*31+sketch(name))>>(32-pathCacheLog)]
 	path, end := *slot, len(owner)+len(separator)
 	if len(path) != end+len(name) || path[end:] != name || path[:len(owner)] != owner || path[len(owner):end] != separator {
-		path = owner + separator + name
+		path = m.paths.join(owner, separator, name)
 		*slot = path
 	}
 	return path
+}
+
+func (c *pathCache) join(parts ...string) string {
+	const blockSize = 4 << 10
+	if c.block.Cap()-c.block.Len() < longestPath {
+		c.block.Reset()
+		c.block.Grow(blockSize)
+	}
+	start := c.block.Len()
+	for _, part := range parts {
+		c.block.WriteString(part)
+	}
+	return c.block.String()[start:]
 }
 
 // reexported returns the module that an attribute of any module is taken to be, as in random._os:

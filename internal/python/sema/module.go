@@ -179,6 +179,7 @@ func (m *Module) Release() {
 	m.memory.readers.Reset()
 	m.memory.expressions.Reset()
 	clear(m.words[:])
+	clear(m.paths.latest[:])
 	m.memory.indexes.reset()
 	m.memory.stores = m.memory.stores[:0]
 	*m = Module{
