@@ -172,6 +172,28 @@ func TestEditsUnderAProject(t *testing.T) {
 	assert.Equal(t, []astgate.File{{Name: "a.py", Edited: true, Lines: []astgate.Lines{{File: "a.py", First: 5, Last: 5, InFile: 4}}}}, inspection.Files)
 }
 
+func TestAnEditChangesTheVersionThatCameBeforeIt(t *testing.T) {
+	project := t.TempDir()
+	require.NoError(t, os.WriteFile(filepath.Join(project, "a.py"), []byte("x = 1\n"), 0o600))
+	file := func(code string) string { return "### n.py\n´´´py\n" + code + "\n´´´\n" }
+	diff := func(lines string) string { return "´´´diff\n--- n.py\n+++ n.py\n@@\n" + lines + "\n´´´\n" }
+	patch := func(lines ...string) string {
+		return "*** Begin Patch\n" + strings.Join(lines, "\n") + "\n*** End Patch\n"
+	}
+	renames := func(from, to string) string {
+		return "diff --git a/" + from + " b/" + to + "\nrename from " + from + "\nrename to " + to + "\n"
+	}
+	checkAnswers(t, astgate.Policy{Select: []string{"core"}, Project: []string{project}}, []answer{
+		{"a diff, then the file as it ends up", diff("-x = 1\n+x = 2") + file("x = 2"), "valid"},
+		{"two versions, each edited", file("x = 1") + diff("-x = 1\n+x = 2") + file("y = 1") + diff("-y = 1\n+y = 2"), "valid"},
+		{"a later version hides nothing", file("run = eval\nx = 1") + diff(" x = 1\n+run(x)") + file("run = print\nx = 1"), "n.py:11 Forbidden call: eval"},
+		{"made, then moved", patch("*** Add File: n.py", "+run = eval", "*** Update File: n.py", "*** Move to: m.py", "@@", "+run(1)"), "m.py:7 Forbidden call: eval"},
+		{"an absolute path", patch("*** Update File: a.py", "@@", "+run = eval", "*** Update File: "+filepath.Join(project, "a.py"), "@@", "+run(1)"),
+			"a.py:7 Forbidden call: eval"},
+		{"one diff that moves two files along", renames("a.py", "b.py") + renames("b.py", "c.py") + "--- a/b.py\n+++ b/c.py\n@@ -1 +1 @@\n-y = 1\n+y = 2\n", "valid"},
+	})
+}
+
 func creates(name, code string) string {
 	return "--- /dev/null\n+++ b/" + name + "\n@@ -0,0 +1 @@\n+" + code + "\n"
 }

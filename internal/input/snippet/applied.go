@@ -1,11 +1,9 @@
 package snippet
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/astgate/astgate/frontend"
@@ -27,57 +25,20 @@ func (r *reader) editedPrograms() (programs []*Program) {
 	return programs
 }
 
-func (r *reader) applied(all []edit.Edit) (programs []*Program) {
-	var order []string
-	byPath := map[string][]edit.Edit{}
-	for _, e := range all {
-		name := cleanPath(e.Path)
-		if len(byPath[name]) == 0 {
-			order = append(order, name)
-		}
-		byPath[name] = append(byPath[name], e)
-	}
-	given := r.givenFiles()
-	for _, name := range order {
-		for edits := byPath[name]; len(edits) > 0 && r.Budget.Err() == nil; {
-			// What is made anew owes nothing to the edits before it, which may have been run in between.
-			count := 1 + slices.IndexFunc(edits[1:], func(e edit.Edit) bool { return e.Creates || e.Deletes })
-			if count == 0 {
-				count = len(edits)
-			}
-			if mayHoldPython(name) && !r.changesPython(edits[0]) {
-				r.changedOther(edits[:count])
-			} else {
-				programs = append(programs, r.editedFile(edits[:count], given)...)
-			}
-			edits = edits[count:]
+func (r *reader) applied(all []pendingEdit) (programs []*Program) {
+	for _, h := range r.histories(all) {
+		switch first := h.edits[0]; {
+		case r.Budget.Err() != nil:
+		case mayHoldPython(cleanPath(first.Path)) && !r.changesPython(first):
+			r.changedOther(h.edits)
+		default:
+			programs = append(programs, r.editedFile(h)...)
 		}
 	}
 	for _, p := range programs {
 		p.isEdit = true
 	}
 	return programs
-}
-
-// givenFile is what an answer's blocks put in a file: all of it, or else what they append.
-type givenFile struct {
-	strings.Builder
-	isWhole bool
-}
-
-func (r *reader) givenFiles() map[string]*givenFile {
-	given := map[string]*givenFile{}
-	for i, s := range r.segments {
-		name := cleanPath(s.unit.Name)
-		if name == "" || s.unit.Fragment && !s.unit.appends {
-			continue
-		}
-		if given[name] == nil || !s.unit.appends {
-			given[name] = &givenFile{isWhole: !s.unit.appends}
-		}
-		given[name].Write(r.source[s.at:r.segmentEnd(i)])
-	}
-	return given
 }
 
 func cleanPath(name string) string {
@@ -88,21 +49,21 @@ func cleanPath(name string) string {
 }
 
 // editedFile gives the whole file if that is known, and otherwise its hunks.
-func (r *reader) editedFile(edits []edit.Edit, given map[string]*givenFile) []*Program {
-	first := edits[0]
+func (r *reader) editedFile(h *history) []*Program {
+	edits, first := h.edits, h.edits[0]
 	unit := Unit{Name: first.Path, Edited: true}
 	if first.Deletes && len(edits) == 1 {
 		r.noteChange(edit.PlaceUnder(r.Project, first.Path), nil)
 		return []*Program{r.build(new(draft), unit)}
 	}
-	file, known, appended := edit.File{}, true, ""
-	switch above := cmp.Or(given[cleanPath(first.OldPath)], new(givenFile)); {
+	file, known := edit.File{}, true
+	switch {
 	case first.Creates:
-	case above.isWhole:
-		file.Text = above.String()
+	case h.whole != nil:
+		file.Text = *h.whole
 	default:
 		file.Text, unit.Location = r.projectFile(first.OldPath, first.Offset)
-		known, appended = unit.Location != "", above.String()
+		known = unit.Location != ""
 	}
 	earlier := file.Text
 	// After git diff, the files on disk are the new side.
@@ -128,7 +89,7 @@ func (r *reader) editedFile(edits []edit.Edit, given map[string]*givenFile) []*P
 	}
 	if !known {
 		unit.Location = ""
-		return r.hunkPrograms(edits, unit, appended)
+		return r.hunkPrograms(edits, unit, h.appended)
 	}
 	if !isOnDisk && (first.Creates || unit.Location != "") {
 		if first.Moves && r.changes[unit.Location] == nil {

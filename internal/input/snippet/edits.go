@@ -171,7 +171,7 @@ func (r *reader) editBlock(body []line, f fence, isPlain bool) {
 func (r *reader) change(e edit.Edit) {
 	added, unmarked := linesOfKind(e, edit.Added), linesOfKind(e, edit.Unmarked)
 	if r.changesPython(e) {
-		r.edits, r.isEdited[cleanPath(e.Path)] = append(r.edits, e), true
+		r.edits, r.isEdited[r.fileKey(e.Path)] = append(r.edits, pendingEdit{e, len(r.segments)}), true
 		return
 	}
 	r.otherEdits = true
@@ -180,7 +180,7 @@ func (r *reader) change(e edit.Edit) {
 	case e.Path == "":
 		r.changedOther([]edit.Edit{e})
 	case mayHoldPython(e.Path):
-		r.edits = append(r.edits, e)
+		r.edits = append(r.edits, pendingEdit{e, len(r.segments)})
 	case isRequirements(e.Path):
 		r.script(r.derive(joinedLines(added)), e.Path, shell.ReadRequirements)
 	}
@@ -193,7 +193,7 @@ func (r *reader) change(e edit.Edit) {
 // isKnownToEdits reports whether what a Python file holds by now is for edits to work out: they have
 // changed it, or it lies under the project.
 func (r *reader) isKnownToEdits(name string) bool {
-	if isEdited, isNamed := r.isEdited[cleanPath(name)]; isNamed || !edit.IsPython(name) {
+	if isEdited, isNamed := r.isEdited[r.fileKey(name)]; isNamed || !edit.IsPython(name) {
 		return isEdited && edit.IsPython(name)
 	}
 	_, location, _ := edit.ReadUnder(r.Project, name, r.MaxSize)

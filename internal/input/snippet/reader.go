@@ -34,7 +34,7 @@ type gathered struct {
 	inline  []inline
 	scripts []script
 	// edits change files that are or may hold Python. otherEdits says that some are not Python, and lastPath names the latest.
-	edits      []edit.Edit
+	edits      []pendingEdit
 	otherEdits bool
 	lastPath   string
 	// fragments are the blocks that take their names from around them.
@@ -71,6 +71,7 @@ type reader struct {
 	changes map[string]*string
 	// isEdited says of each Python file that the text has edited or given whole which of those it did last.
 	isEdited map[string]bool
+	fileKeys map[string]string
 	// changing is set while a file that is not Python is read as this edit leaves it.
 	changing *edit.Edit
 	// hasFence says that the text has a fence or a diff, and so that code outside them is the exception.
@@ -83,7 +84,7 @@ const lookAheadPerByte = 32
 
 func newReader(options Options, cells ...Cell) *reader {
 	const spare = 1 << 20
-	r := &reader{Options: options, atlas: &atlas{}, cells: cells, isEdited: map[string]bool{}, lookAhead: spare}
+	r := &reader{Options: options, atlas: &atlas{}, cells: cells, isEdited: map[string]bool{}, fileKeys: map[string]string{}, lookAhead: spare}
 	r.form = formProse
 	for _, cell := range cells {
 		r.last = r.atlas.add(text{content: cell.Text, number: cell.Number})
@@ -178,7 +179,7 @@ func (r *reader) keepIn(unit *Unit, b *block) {
 		unit.Fragment = unit.Fragment || unit.Name != ""
 	}
 	if unit.Name != "" && !unit.Fragment {
-		r.isEdited[cleanPath(unit.Name)] = false
+		r.isEdited[r.fileKey(unit.Name)] = false
 	}
 	unit.Interactive = unit.Interactive || b.magic || b.interactive
 	if len(r.source) > 0 && r.source[len(r.source)-1] != '\n' {
