@@ -175,6 +175,7 @@ func TestEditsUnderAProject(t *testing.T) {
 func TestAnEditChangesTheVersionThatCameBeforeIt(t *testing.T) {
 	project := t.TempDir()
 	require.NoError(t, os.WriteFile(filepath.Join(project, "a.py"), []byte("x = 1\n"), 0o600))
+	require.NoError(t, os.WriteFile(filepath.Join(project, "b.py"), []byte("y = 1\n"), 0o600))
 	file := func(code string) string { return "### n.py\n´´´py\n" + code + "\n´´´\n" }
 	diff := func(lines string) string { return "´´´diff\n--- n.py\n+++ n.py\n@@\n" + lines + "\n´´´\n" }
 	patch := func(lines ...string) string {
@@ -190,6 +191,10 @@ func TestAnEditChangesTheVersionThatCameBeforeIt(t *testing.T) {
 		{"made, then moved", patch("*** Add File: n.py", "+run = eval", "*** Update File: n.py", "*** Move to: m.py", "@@", "+run(1)"), "m.py:7 Forbidden call: eval"},
 		{"an absolute path", patch("*** Update File: a.py", "@@", "+run = eval", "*** Update File: "+filepath.Join(project, "a.py"), "@@", "+run(1)"),
 			"a.py:7 Forbidden call: eval"},
+		{"moved twice", patch("*** Update File: a.py", "*** Move to: n.py", "@@", "+run = eval") + renames("n.py", "m.py") +
+			"--- a/n.py\n+++ b/m.py\n@@ -2 +2,2 @@\n run = eval\n+run(1)\n", "m.py:14 Forbidden call: eval"},
+		{"a patch between two parts of a file", "´´´sh\necho 'x = 1' > n.py\napply_patch <<E\n" + patch("*** Update File: n.py", "@@", " x = 1", "+run = eval") +
+			"E\necho 'run(1)' >> n.py\n´´´", "n.py:11 Forbidden call: eval"},
 		{"one diff that moves two files along", renames("a.py", "b.py") + renames("b.py", "c.py") + "--- a/b.py\n+++ b/c.py\n@@ -1 +1 @@\n-y = 1\n+y = 2\n", "valid"},
 	})
 }

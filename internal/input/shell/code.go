@@ -112,6 +112,7 @@ func (r *reader) patch(c *call) {
 			text = written.Text
 		}
 	}
+	r.patches++
 	r.addCode(Code{Text: text, Kind: Patch, Path: strings.ReplaceAll(r.folder, Unknown, "*")})
 }
 

@@ -15,6 +15,10 @@ type file struct {
 	python, requirements bool
 	// isRun says that a later command runs it as a script.
 	isRun bool
+	// resumes holds the indexes of the pieces before which something else may have changed the file.
+	resumes []int
+	// patches is how many the text had applied at the last piece.
+	patches int
 }
 
 func (f *file) isPython() bool {
@@ -40,12 +44,19 @@ func (r *reader) write(target word, text stream, appends bool) {
 	}
 	// A download that is saved can be looked at before it is run.
 	text.downloaded = false
-	if earlier := r.files[name]; earlier != nil && appends {
-		earlier.pieces = append(earlier.pieces, text)
-		return
+	f := r.files[name]
+	if f == nil || !appends {
+		f = &file{path: name, appended: appends}
+		r.files[name], r.written = f, append(r.written, f)
+	} else if isPythonPath(name) && r.mayHaveChanged(f) {
+		f.resumes = append(f.resumes, len(f.pieces))
 	}
-	r.files[name] = &file{path: name, pieces: []stream{text}, appended: appends}
-	r.written = append(r.written, r.files[name])
+	f.pieces, f.patches, r.namesakes[path.Base(name)] = append(f.pieces, text), r.patches, f
+}
+
+// mayHaveChanged reports whether a patch has come since a file's last piece, or a write by what may be its other path.
+func (r *reader) mayHaveChanged(f *file) bool {
+	return f.patches != r.patches || path.IsAbs(r.namesakes[path.Base(f.path)].path) != path.IsAbs(f.path)
 }
 
 // contents gives what is read from a path, if the text itself put it there.
@@ -75,7 +86,12 @@ func (r *reader) readWrittenFiles() {
 	for _, f := range r.written {
 		switch {
 		case f.isPython():
-			r.addCode(Code{Text: r.joined(f.pieces...).Text, Kind: File, Path: strings.ReplaceAll(f.path, Unknown, "*"), Appended: f.appended})
+			start := 0
+			for _, end := range append(f.resumes, len(f.pieces)) {
+				text := r.joined(f.pieces[start:end]...).Text
+				r.addCode(Code{Text: text, Kind: File, Path: strings.ReplaceAll(f.path, Unknown, "*"), Appended: f.appended || start > 0})
+				start = end
+			}
 		case f.requirements || IsRequirementsPath(f.path):
 			r.requirements(r.joined(f.pieces...).Text)
 		case !f.isRun && slices.ContainsFunc(f.pieces, mentionsPython):

@@ -30,8 +30,11 @@ type reader struct {
 	source    Text
 	variables map[string]word
 	// folder is where cd has led, from where the text starts.
-	folder    string
-	files     map[string]*file
+	folder string
+	files  map[string]*file
+	// namesakes holds the file that was last written under each base name, and patches counts those applied.
+	namesakes map[string]*file
+	patches   int
 	written   []*file
 	unrolling bool
 	// isPowerShell says that a variable is one word, whatever it holds.
@@ -41,7 +44,7 @@ type reader struct {
 }
 
 func newReader(size int) *reader {
-	r := &reader{size: size, parser: syntax.NewParser(), variables: map[string]word{}, files: map[string]*file{}}
+	r := &reader{size: size, parser: syntax.NewParser(), variables: map[string]word{}, files: map[string]*file{}, namesakes: map[string]*file{}}
 	if size > largestText {
 		r.stopped = fmt.Sprintf("it is longer than %d bytes", largestText)
 	}

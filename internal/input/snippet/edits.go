@@ -196,8 +196,7 @@ func (r *reader) isKnownToEdits(name string) bool {
 	if isEdited, isNamed := r.isEdited[r.fileKey(name)]; isNamed || !edit.IsPython(name) {
 		return isEdited && edit.IsPython(name)
 	}
-	_, location, _ := edit.ReadUnder(r.Project, name, r.MaxSize)
-	return location != ""
+	return r.isInProject(name)
 }
 
 func linesOfKind(e edit.Edit, kind edit.Kind) (lines []line) {

@@ -66,7 +66,7 @@ func (p *replay) write(unit *Unit, source []byte) {
 func (p *replay) apply(e edit.Edit) {
 	from, to := p.fileKey(e.OldPath), p.fileKey(e.Path)
 	h := p.open[to]
-	if moved := p.open[from]; e.Moves && moved.isMovedBy(&e) {
+	if moved := p.open[from]; e.Moves && moved != nil && p.takesAlong(&e, &moved.edits[0]) {
 		h, moved.edits[0].Path, moved.edits[0].Moves = moved, e.Path, true
 		delete(p.open, from)
 	} else if h == nil || e.Creates || e.Deletes || e.Moves && p.fileKey(h.edits[0].OldPath) != from {
@@ -76,10 +76,16 @@ func (p *replay) apply(e edit.Edit) {
 	h.edits, p.open[to] = append(h.edits, e), h
 }
 
-// isMovedBy reports whether a move takes the file as this history, which may be nil, leaves it.
-// One git diff may move a to b and b to c, and then means the old b.
-func (h *history) isMovedBy(e *edit.Edit) bool {
-	return h != nil && edit.IsPython(e.Path) && !h.edits[0].Deletes && (e.Format != edit.Unified || !h.edits[0].Moves)
+// takesAlong reports whether a move takes its file as the history that begins with first leaves it.
+func (p *replay) takesAlong(move, first *edit.Edit) bool {
+	// One git diff may move a to b and b to c, and then means the b that is on disk.
+	isOneDiff := move.Format == edit.Unified && first.Format == edit.Unified && first.Moves && p.isInProject(move.OldPath)
+	return edit.IsPython(move.Path) && !first.Deletes && !isOneDiff
+}
+
+func (r *reader) isInProject(name string) bool {
+	_, location, _ := edit.ReadUnder(r.Project, name, 0)
+	return location != ""
 }
 
 func startingFrom(file *givenFile) *history {
