@@ -195,6 +195,10 @@ func TestAnEditChangesTheVersionThatCameBeforeIt(t *testing.T) {
 			"--- a/n.py\n+++ b/m.py\n@@ -2 +2,2 @@\n run = eval\n+run(1)\n", "m.py:14 Forbidden call: eval"},
 		{"a patch between two parts of a file", "´´´sh\necho 'x = 1' > n.py\napply_patch <<E\n" + patch("*** Update File: n.py", "@@", " x = 1", "+run = eval") +
 			"E\necho 'run(1)' >> n.py\n´´´", "n.py:11 Forbidden call: eval"},
+		{"a patch from another folder", "´´´sh\ncd lib\necho 'run = eval' > n.py\napply_patch <<E\n" + patch("*** Update File: n.py", "@@", "+run(1)") + "E\n´´´",
+			"lib/n.py:8 Forbidden call: eval"},
+		{"a patch from the project's folder elsewhere", "´´´sh\ncd /srv/app\napply_patch <<E\n" + patch("*** Update File: a.py", "@@", "-x = 2") + "E\n´´´",
+			"error 6: this change does not apply"},
 		{"one diff that moves two files along", renames("a.py", "b.py") + renames("b.py", "c.py") + "--- a/b.py\n+++ b/c.py\n@@ -1 +1 @@\n-y = 1\n+y = 2\n", "valid"},
 	})
 }

@@ -133,9 +133,22 @@ func (r *reader) readEdits(lines []edit.Line, setting edit.Setting) int {
 	}
 	for _, e := range edits {
 		r.lastPath = e.Path
-		r.change(e)
+		r.change(r.fromFolder(e))
 	}
 	return used
+}
+
+// fromFolder counts a patch's paths from its command's folder, if they name a known file from there. Often they
+// do not: the folder is the project's own, on the machine that the model had in mind.
+func (r *reader) fromFolder(e edit.Edit) edit.Edit {
+	if r.patchFolder == "" || e.OldPath == "" || path.IsAbs(e.OldPath) || path.IsAbs(e.Path) {
+		return e
+	}
+	old := path.Join(r.patchFolder, e.OldPath)
+	if _, isNamed := r.isEdited[r.fileKey(old)]; isNamed || r.isInProject(old) {
+		e.OldPath, e.Path = old, path.Join(r.patchFolder, e.Path)
+	}
+	return e
 }
 
 // diffBlock reads lines that say they are a diff, which may then lack every header.

@@ -94,6 +94,8 @@ func (r *reader) heldCode(code shell.Code) {
 			r.keepIn(&Unit{Name: code.Path}, r.pythonFile())
 		}
 	case shell.Patch:
+		defer func(outer string) { r.patchFolder = outer }(r.patchFolder)
+		r.patchFolder = code.Path
 		r.diffBlock(r.lines(), "")
 	}
 }
