@@ -1,6 +1,7 @@
 package astgate_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -76,6 +77,22 @@ func TestAQuotedAnnotationIsParsedOnTheBudget(t *testing.T) {
 	}
 	assert.Equal(t, astgate.Valid, quoting("int").Verdict)
 	result := quoting("A[" + strings.Repeat("~~~~~~~~a,", 170_000) + "]")
+	require.NotNil(t, result.Error)
+	assert.Contains(t, result.Error.Message, "past the limit")
+}
+
+func TestAFileThatManyEditsNameAddsToTheBudgetOnce(t *testing.T) {
+	project := t.TempDir()
+	require.NoError(t, os.WriteFile(filepath.Join(project, "large.py"), []byte(strings.Repeat("x = 1\n", 10_000)), 0o600))
+	copying := func(count int) astgate.Result {
+		var diff strings.Builder
+		for i := range count {
+			fmt.Fprintf(&diff, "diff --git a/large.py b/m%d.py\ncopy from large.py\ncopy to m%[1]d.py\n", i)
+		}
+		return astgate.Check(diff.String(), astgate.Policy{Project: []string{project}})
+	}
+	assert.Equal(t, astgate.Valid, copying(2).Verdict)
+	result := copying(50)
 	require.NotNil(t, result.Error)
 	assert.Contains(t, result.Error.Message, "past the limit")
 }

@@ -6,7 +6,6 @@ import (
 	"path"
 	"strings"
 
-	"github.com/astgate/astgate/frontend"
 	"github.com/astgate/astgate/frontend/pyast"
 	"github.com/astgate/astgate/internal/input/edit"
 	"github.com/astgate/astgate/internal/policy/limit"
@@ -116,26 +115,6 @@ func (r *reader) noteChange(location string, text *string) {
 		r.changes = map[string]*string{}
 	}
 	r.changes[location] = text
-}
-
-// projectFile gives the text of a file under the project, and its location, which is empty if there is none.
-func (r *reader) projectFile(name string, named int) (text, location string) {
-	text, location, err := edit.ReadUnder(r.Project, name, r.MaxSize)
-	if err == nil {
-		text, err = frontend.Decode(text)
-	}
-	if err != nil {
-		r.fail(&fault{message: fmt.Sprintf("cannot read %.80q, which this changes: %v", name, err), offset: named})
-		return "", ""
-	}
-	r.allowFor(text)
-	return text, location
-}
-
-// allowFor raises the limits by what a file of the project needs.
-func (r *reader) allowFor(text string) {
-	r.Budget.Extend(len(text))
-	r.lookAhead += lookAheadPerByte * len(text)
 }
 
 func (r *reader) wholeFile(file *edit.File, unit Unit, named int) (program *Program) {

@@ -228,7 +228,7 @@ func (r *reader) changesPython(e edit.Edit) bool {
 	if path.Ext(e.Path) != "" {
 		return edit.IsPython(e.Path) || isPathFile(e.Path)
 	}
-	if text, _, _ := edit.ReadUnder(r.Project, e.OldPath, r.MaxSize); text != "" && !e.Creates {
+	if text := r.readProject(e.OldPath).text; text != "" && !e.Creates {
 		if runsPython(text) || !slices.ContainsFunc(linesOfKind(e, edit.Added), func(l line) bool { return runsPython(l.text) }) {
 			return runsPython(text)
 		}
@@ -253,6 +253,7 @@ func (r *reader) changesPython(e edit.Edit) bool {
 }
 
 func runsPython(script string) bool {
-	first, _, _ := strings.Cut(script, "\n")
+	const longestLine = 4 << 10 // no system reads more of it
+	first, _, _ := strings.Cut(script[:min(len(script), longestLine)], "\n")
 	return strings.HasPrefix(first, "#!") && (strings.Contains(first, "python") || strings.Contains(first, "uv run"))
 }

@@ -83,27 +83,9 @@ func (p *replay) takesAlong(move, first *edit.Edit) bool {
 	return edit.IsPython(move.Path) && !first.Deletes && !isOneDiff
 }
 
-func (r *reader) isInProject(name string) bool {
-	_, location, _ := edit.ReadUnder(r.Project, name, 0)
-	return location != ""
-}
-
 func startingFrom(file *givenFile) *history {
 	if file.isWhole {
 		return &history{whole: new(file.String())}
 	}
 	return &history{appended: file.String()}
-}
-
-// fileKey is the same for every spelling of a file's path: under the project, it may be absolute or count from two folders.
-func (r *reader) fileKey(name string) string {
-	if len(r.Project) == 0 {
-		return cleanPath(name)
-	}
-	key, isKnown := r.fileKeys[name]
-	if !isKnown {
-		key = cmp.Or(edit.PlaceUnder(r.Project, name), cleanPath(name))
-		r.fileKeys[name] = key
-	}
-	return key
 }

@@ -47,10 +47,9 @@ func (r *reader) changedOther(edits []edit.Edit) {
 	file, known := edit.File{}, first.Creates
 	if !known {
 		// One that cannot be read is judged by its hunks.
-		text, location, err := edit.ReadUnder(r.Project, first.OldPath, r.MaxSize)
-		if known = location != "" && err == nil && utf8.ValidString(text); known {
-			file.Text = text
-			r.allowFor(text)
+		found := r.takeFromProject(first.OldPath)
+		if known = found.location != "" && found.err == nil && utf8.ValidString(found.text); known {
+			file.Text = found.text
 		}
 	}
 	if known && (len(edits) > 1 || !file.Recognize(first)) {
