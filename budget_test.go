@@ -97,6 +97,16 @@ func TestAFileThatManyEditsNameAddsToTheBudgetOnce(t *testing.T) {
 	assert.Contains(t, result.Error.Message, "past the limit")
 }
 
+func TestAModuleTooDenseToReadBesideASnippetMayHaveAnyName(t *testing.T) {
+	importingFrom := func(module string) astgate.Result {
+		project := t.TempDir()
+		require.NoError(t, os.WriteFile(filepath.Join(project, "m.py"), []byte(module), 0o600))
+		return astgate.Check("from m import missing\n", astgate.Policy{Select: []string{"api"}, Project: []string{project}})
+	}
+	assert.Equal(t, []string{"unknown-attribute"}, rulesOf(importingFrom(strings.Repeat("total = price * count\n", 30_000))))
+	assert.Equal(t, astgate.Valid, importingFrom(strings.Repeat("a\n", 200_000)).Verdict)
+}
+
 func TestAPathTooDeepToPlaceInAProjectIsAnError(t *testing.T) {
 	t.Chdir(t.TempDir())
 	inFolders := func(n int) string { return "### " + strings.Repeat("a/", n) + "b.py\n```python\neval(x)\n```\n" }

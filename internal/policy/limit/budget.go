@@ -71,6 +71,16 @@ func NewBudget(size, maxSize int) *Budget {
 	return b
 }
 
+// NewBudgetBeside is for a file of a project or an environment, which is read while a snippet is held. It may be that
+// snippet again, so a large one gets only a third of the memory. Real code needs less, as no rule runs on it.
+func NewBudgetBeside(size int) *Budget {
+	b := NewBudget(size, DefaultSize)
+	b.allowed[Memory] = min(b.allowed[Memory], max(b.allowed[Memory], mostMemory.atOneMiB)/3)
+	const bytesPerNode = 200 // with its scopes, which are built in one go
+	b.allowed[Nodes] = min(b.allowed[Nodes], b.allowed[Memory]/bytesPerNode)
+	return b
+}
+
 // Extend allows for more text that the snippet brings in, such as the file that a diff edits.
 func (b *Budget) Extend(size int) {
 	if b.err != nil {

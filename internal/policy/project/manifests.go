@@ -101,7 +101,7 @@ func setupRequirements(path string) (requirements []string, err error) {
 	if err != nil {
 		return nil, err
 	}
-	budget := limit.NewBudget(len(text), limit.DefaultSize)
+	budget := limit.NewBudgetBeside(len(text))
 	file, err := budget.ParseStrict(text)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)

@@ -104,7 +104,7 @@ func analyze(disk *overlay.Disk, path string, use func(*sema.Module)) (whole boo
 	if !ok || err != nil {
 		return false
 	}
-	return analyzeText(text, limit.NewBudget(len(text), limit.DefaultSize), use)
+	return analyzeText(text, limit.NewBudgetBeside(len(text)), use)
 }
 
 func analyzeText(text string, budget *limit.Budget, use func(*sema.Module)) (whole bool) {
