@@ -176,6 +176,7 @@ func TestAnEditChangesTheVersionThatCameBeforeIt(t *testing.T) {
 	project := t.TempDir()
 	require.NoError(t, os.WriteFile(filepath.Join(project, "a.py"), []byte("x = 1\n"), 0o600))
 	require.NoError(t, os.WriteFile(filepath.Join(project, "b.py"), []byte("y = 1\n"), 0o600))
+	require.NoError(t, os.WriteFile(filepath.Join(project, "marked.py"), []byte("\ufeffrun = eval\n"), 0o600))
 	file := func(code string) string { return "### n.py\n´´´py\n" + code + "\n´´´\n" }
 	diff := func(lines string) string { return "´´´diff\n--- n.py\n+++ n.py\n@@\n" + lines + "\n´´´\n" }
 	patch := func(lines ...string) string {
@@ -199,6 +200,9 @@ func TestAnEditChangesTheVersionThatCameBeforeIt(t *testing.T) {
 			"lib/n.py:8 Forbidden call: eval"},
 		{"a patch from the project's folder elsewhere", "´´´sh\ncd /srv/app\napply_patch <<E\n" + patch("*** Update File: a.py", "@@", "-x = 2") + "E\n´´´",
 			"error 6: this change does not apply"},
+		{"a file with a byte order mark", "--- a/marked.py\n+++ b/marked.py\n@@ -1 +1,2 @@\n \ufeffrun = eval\n+run(1)\n", "marked.py:5 Forbidden call: eval"},
+		{"its first line changed", "--- a/marked.py\n+++ b/marked.py\n@@ -1 +1 @@\n-\ufeffrun = eval\n+\ufeffrun = print\n", "valid"},
+		{"a new file with one", creates("n.py", "\ufeffeval(x)"), "n.py:4 Forbidden call: eval"},
 		{"one diff that moves two files along", renames("a.py", "b.py") + renames("b.py", "c.py") + "--- a/b.py\n+++ b/c.py\n@@ -1 +1 @@\n-y = 1\n+y = 2\n", "valid"},
 	})
 }

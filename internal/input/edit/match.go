@@ -61,6 +61,8 @@ func sameInASCII(a, b string) bool {
 func toASCII(r rune) rune {
 	switch {
 	case r <= unicode.MaxASCII:
+	case r == '\ufeff':
+		return -1 // a byte order mark, which nobody sees
 	case '‐' <= r && r <= '―' || r == '−':
 		return '-'
 	case '‘' <= r && r <= '‛':

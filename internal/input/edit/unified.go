@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/astgate/astgate/internal/base/utftext"
 )
 
 const noFile = "/dev/null"
@@ -204,7 +206,18 @@ func (r *reader) hunk() Hunk {
 			hunk.Lines = append(hunk.Lines, r.line(i).from(0, Unmarked))
 		}
 	}
+	if hunk.AtTop() {
+		hunk.dropMark(Added)
+		hunk.dropMark(Removed)
+	}
 	return hunk
+}
+
+// dropMark takes a byte order mark, which git shows as text, off the first line of the side that lacks a kind of line.
+func (h *Hunk) dropMark(without Kind) {
+	if i := slices.IndexFunc(h.Lines, func(l Line) bool { return l.Kind != without }); i >= 0 && strings.HasPrefix(h.Lines[i].Text, utftext.Mark) {
+		h.Lines[i] = h.Lines[i].from(len(utftext.Mark), h.Lines[i].Kind)
+	}
 }
 
 func isNewlineNote(text string) bool { return strings.HasPrefix(text, `\ `) }

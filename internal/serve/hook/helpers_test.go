@@ -28,7 +28,7 @@ func newProject(tb testing.TB) (dir string) {
 	for name, text := range map[string]string{
 		"old.py": withOldEval, "windows.py": "x = 1\r\ny = 2\r\n", "notes.txt": "eval(input())\n", "study.ipynb": notebook,
 		"pyproject.toml": "[project]\nversion = '1'\n\n[tool.astgate]\nstrict = true\n", "review/accepted.json": "",
-		"review/scores.py": "",
+		"review/scores.py": "", "marked.py": "\ufeffx = 1\n",
 	} {
 		name = filepath.Join(dir, name)
 		require.NoError(tb, os.MkdirAll(filepath.Dir(name), 0o755))

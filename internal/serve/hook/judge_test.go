@@ -124,6 +124,7 @@ func TestCommandsThatChangeFiles(t *testing.T) {
 		{"a patch", bash("apply_patch <<'E'\n" + envelope("*** Update File: old.py", "@@", "-    return 'sum'", "+    host.system('ls')") + "E"), saysSystem},
 		{"a patch from another folder", bash("cd review && apply_patch <<'E'\n" + envelope("*** Delete File: accepted.json") + "E"), saysProtected},
 		{"a diff", bash("git apply <<'E'\n--- a/windows.py\n+++ b/windows.py\n@@ -1 +1 @@\n-x = 1\n+x = eval(input())\nE"), saysEval},
+		{"a patch that leaves out a byte order mark", bash(patchCommand("marked.py", " x = 1", "+y = 2")), ""},
 		{"a broken patch of something else", bash("git apply <<'E'\nno diff at all\nE"), ""},
 	})
 }
