@@ -5,6 +5,7 @@ package astgate
 
 import (
 	"github.com/astgate/astgate/internal/analysis"
+	"github.com/astgate/astgate/internal/policy/limit"
 	"github.com/astgate/astgate/internal/python/lowering"
 	"github.com/astgate/astgate/validator"
 )
@@ -99,7 +100,9 @@ func Check(text string, policy Policy) Result {
 // Check judges a source.
 func (c *Checker) Check(source Source) (result Result) {
 	defer onFault(func(err *Error) { result = unreadable(source.ID, err) })
-	r := c.read(source, lowering.Skeleton)
+	var room limit.Room
+	defer room.Leave()
+	r := c.read(source, lowering.Skeleton, &room)
 	result = r.judge().result
 	r.release()
 	return result
@@ -108,5 +111,7 @@ func (c *Checker) Check(source Source) (result Result) {
 // Inspect is Check, with the tree and the code.
 func (c *Checker) Inspect(source Source) (inspection Inspection) {
 	defer onFault(func(err *Error) { inspection = Inspection{Result: unreadable(source.ID, err)} })
-	return c.read(source, lowering.Whole).inspect()
+	var room limit.Room
+	defer room.Leave()
+	return c.read(source, lowering.Whole, &room).inspect()
 }

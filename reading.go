@@ -39,7 +39,7 @@ type lowered struct {
 	program *snippet.Program
 }
 
-func (c *Checker) read(source Source, mode lowering.Mode) *reading {
+func (c *Checker) read(source Source, mode lowering.Mode, room *limit.Room) *reading {
 	r := &reading{checker: c, source: source, mode: mode}
 	if r.err = c.refuse(&source); r.err != nil {
 		r.snippet = noSnippet
@@ -48,7 +48,7 @@ func (c *Checker) read(source Source, mode lowering.Mode) *reading {
 	r.budget = limit.NewBudget(len(source.Text), c.maxSize)
 	r.snippet = snippet.Read(source.Text, snippet.Options{
 		Input: string(source.Input), Path: source.Path, Pasted: source.Pasted, Raw: source.Raw,
-		AllowsInstalls: c.settings.AllowsInstalls(), Provided: c.provided, Project: c.project, MaxSize: c.maxSize, Budget: r.budget,
+		AllowsInstalls: c.settings.AllowsInstalls(), Provided: c.provided, Project: c.project, MaxSize: c.maxSize, Budget: r.budget, Room: room,
 	})
 	if err := r.snippet.Err; err != nil {
 		r.err = &Error{Message: err.Message, Cell: err.Cell, Line: err.Line, Column: err.Column, CutOff: err.CutOff}

@@ -1,6 +1,7 @@
 package astgate
 
 import (
+	"github.com/astgate/astgate/internal/policy/limit"
 	"github.com/astgate/astgate/internal/python/lowering"
 	"github.com/astgate/astgate/validator"
 )
@@ -26,8 +27,12 @@ func (c *Checker) LowerWith(source Source, options TreeOptions, use func(*valida
 	if options.Detail {
 		mode = lowering.Detailed
 	}
-	r := c.read(source, mode)
-	if r.lower(); r.err == nil || options.Partial {
+	var room limit.Room
+	defer room.Leave()
+	r := c.read(source, mode, &room)
+	r.lower()
+	// use may check another source, which would wait for the same room.
+	if room.Leave(); r.err == nil || options.Partial {
 		if root := r.root(options.Locations); root != nil {
 			r.releaseSyntax()
 			use(root)

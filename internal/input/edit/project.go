@@ -13,7 +13,8 @@ import (
 
 // ReadUnder gives the bytes and the location of the file that an edit names, from the first of roots that has it.
 // The name is not trusted: one with .. in it, or that leaves a root through a link, names no file. It may count from a
-// root or from the working directory, or be absolute. location is empty if there is no such file.
+// root or from the working directory, or be absolute. location is empty if there is no such file. Of one past maxSize,
+// the start comes with the error.
 func ReadUnder(roots []string, name string, maxSize int) (text, location string, err error) {
 	name = filepath.FromSlash(name)
 	if !mayBeInside(name) {
@@ -106,7 +107,7 @@ func readInside(folder, name string, maxSize int) (text string, found bool, err 
 	defer file.Close()
 	data, err := io.ReadAll(io.LimitReader(file, int64(maxSize)+1))
 	if len(data) > maxSize {
-		return "", true, fmt.Errorf("%s is larger than the limit of %d bytes; --max-size raises it", name, maxSize)
+		return string(data[:maxSize]), true, fmt.Errorf("%s is larger than the limit of %d bytes; --max-size raises it", name, maxSize)
 	}
 	return string(data), true, err
 }

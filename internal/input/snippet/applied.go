@@ -19,6 +19,9 @@ func (r *reader) editedPrograms() (programs []*Program) {
 	for len(r.edits) > 0 && r.Budget.Err() == nil {
 		edits := r.edits
 		r.edits = nil
+		if r.Room != nil {
+			r.makeRoom(edits)
+		}
 		programs = append(programs, r.applied(edits)...)
 	}
 	return programs

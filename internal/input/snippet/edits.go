@@ -228,7 +228,7 @@ func (r *reader) changesPython(e edit.Edit) bool {
 	if path.Ext(e.Path) != "" {
 		return edit.IsPython(e.Path) || isPathFile(e.Path)
 	}
-	if text := r.readProject(e.OldPath).text; text != "" && !e.Creates {
+	if text := r.startOf(e.OldPath); text != "" && !e.Creates {
 		if runsPython(text) || !slices.ContainsFunc(linesOfKind(e, edit.Added), func(l line) bool { return runsPython(l.text) }) {
 			return runsPython(text)
 		}
@@ -253,7 +253,6 @@ func (r *reader) changesPython(e edit.Edit) bool {
 }
 
 func runsPython(script string) bool {
-	const longestLine = 4 << 10 // no system reads more of it
-	first, _, _ := strings.Cut(script[:min(len(script), longestLine)], "\n")
+	first, _, _ := strings.Cut(script, "\n")
 	return strings.HasPrefix(first, "#!") && (strings.Contains(first, "python") || strings.Contains(first, "uv run"))
 }

@@ -47,7 +47,7 @@ func (r *reader) changedOther(edits []edit.Edit) {
 	file, known := edit.File{}, first.Creates
 	if !known {
 		// One that cannot be read is judged by its hunks.
-		found := r.takeFromProject(first.OldPath)
+		found := r.readProject(first.OldPath)
 		if known = found.location != "" && found.err == nil && utf8.ValidString(found.text); known {
 			file.Text = found.text
 		}

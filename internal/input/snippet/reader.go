@@ -71,9 +71,7 @@ type reader struct {
 	changes map[string]*string
 	// isEdited says of each Python file that the text has edited or given whole which of those it did last.
 	isEdited map[string]bool
-	// fileKeys holds the answers of [reader.fileKey], and onDisk the files that were read, by location.
-	fileKeys map[string]string
-	onDisk   map[string]onDisk
+	disk     projectFiles
 	// patchFolder is where the command stands whose patch is being read.
 	patchFolder string
 	// changing is set while a file that is not Python is read as this edit leaves it.
@@ -90,7 +88,7 @@ func newReader(options Options, cells ...Cell) *reader {
 	const spare = 1 << 20
 	r := &reader{Options: options, atlas: &atlas{}, cells: cells, isEdited: map[string]bool{}, lookAhead: spare}
 	if len(r.Project) > 0 {
-		r.fileKeys, r.onDisk = map[string]string{}, map[string]onDisk{}
+		r.disk = projectFiles{map[string]string{}, map[string]string{}, map[string]onDisk{}}
 	}
 	r.form = formProse
 	for _, cell := range cells {

@@ -57,6 +57,8 @@ type Options struct {
 	MaxSize int
 	// Budget is what reading draws on. Nil means one of its own.
 	Budget *limit.Budget
+	// Room, if set, is made to hold the project's files that edits change. The caller leaves it once they are checked.
+	Room *limit.Room
 }
 
 // Snippet is the code that was found in a text.
