@@ -78,7 +78,7 @@ func (l *Library) findAbstractions() map[string][]string {
 	users := map[string][]string{}
 	for file := range l.projectFiles() {
 		place, _ := l.PlaceOf(file)
-		analyze(l.disk, file, func(m *sema.Module) {
+		abstractionTurns.analyze(l.disk, file, func(m *sema.Module) {
 			for use := range abstractionsIn(m) {
 				for _, value := range use.values(m) {
 					identity := l.identity(value, place)

@@ -46,7 +46,7 @@ func linkedFolders(sitePackages []string) []string {
 func editableModules(sitePackages []string) []string {
 	var names []string
 	for _, file := range filesIn(sitePackages, "__editable__", "_finder.py") {
-		analyze(nil, file, func(m *sema.Module) {
+		summaryTurns.analyze(nil, file, func(m *sema.Module) {
 			for _, dict := range m.Dicts {
 				for _, key := range dict.Keys {
 					for _, name := range m.Resolve(key).Texts() {

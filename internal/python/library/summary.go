@@ -97,12 +97,23 @@ func readFile(disk *overlay.Disk, path string) (string, bool) {
 	return string(data), err == nil
 }
 
+// turns bounds how many large files the process analyses at once, as each snippet that changes several files reads
+// the project anew. Whoever holds a turn must not wait for another of the same kind.
+type turns chan struct{}
+
+var summaryTurns, abstractionTurns = make(turns, 4), make(turns, 4)
+
 // analyze gives use as much of a file as can be parsed, and reports whether that was all of it.
-func analyze(disk *overlay.Disk, path string, use func(*sema.Module)) (whole bool) {
+func (t turns) analyze(disk *overlay.Disk, path string, use func(*sema.Module)) (whole bool) {
 	raw, ok := readFile(disk, path)
 	text, err := frontend.Decode(raw)
 	if !ok || err != nil {
 		return false
+	}
+	const large = 128 << 10
+	if len(text) > large {
+		t <- struct{}{}
+		defer func() { <-t }()
 	}
 	return analyzeText(text, limit.NewBudgetBeside(len(text)), use)
 }
@@ -152,7 +163,7 @@ func (m *module) readFile(file string, s *summary) {
 	if filepath.Base(file) != packageFile+extension {
 		from, _ = SplitLast(m.name)
 	}
-	if !analyze(m.disk, file, func(code *sema.Module) {
+	if !summaryTurns.analyze(m.disk, file, func(code *sema.Module) {
 		(&reader{Module: code, summary: s, home: m, from: from, isStub: extension == ".pyi"}).read()
 	}) {
 		*s = summary{body: body{open: true}, makesModules: true}
