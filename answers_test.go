@@ -177,6 +177,7 @@ func TestAnEditChangesTheVersionThatCameBeforeIt(t *testing.T) {
 	require.NoError(t, os.WriteFile(filepath.Join(project, "a.py"), []byte("x = 1\n"), 0o600))
 	require.NoError(t, os.WriteFile(filepath.Join(project, "b.py"), []byte("y = 1\n"), 0o600))
 	require.NoError(t, os.WriteFile(filepath.Join(project, "marked.py"), []byte("\ufeffrun = eval\n"), 0o600))
+	const runs = "´´´sh\npython n.py\n´´´\n"
 	file := func(code string) string { return "### n.py\n´´´py\n" + code + "\n´´´\n" }
 	diff := func(lines string) string { return "´´´diff\n--- n.py\n+++ n.py\n@@\n" + lines + "\n´´´\n" }
 	patch := func(lines ...string) string {
@@ -203,6 +204,9 @@ func TestAnEditChangesTheVersionThatCameBeforeIt(t *testing.T) {
 		{"a file with a byte order mark", "--- a/marked.py\n+++ b/marked.py\n@@ -1 +1,2 @@\n \ufeffrun = eval\n+run(1)\n", "marked.py:5 Forbidden call: eval"},
 		{"its first line changed", "--- a/marked.py\n+++ b/marked.py\n@@ -1 +1 @@\n-\ufeffrun = eval\n+\ufeffrun = print\n", "valid"},
 		{"a new file with one", creates("n.py", "\ufeffeval(x)"), "n.py:4 Forbidden call: eval"},
+		{"added and taken out again", file("x = 1") + diff(" x = 1\n+eval(x)") + diff("-eval(x)"), "valid"},
+		{"run in between", file("x = 1") + diff(" x = 1\n+eval(x)") + runs + diff("-eval(x)"), "n.py:10 Forbidden call: eval"},
+		{"run, and another line taken out", "´´´diff\n" + creates("n.py", "eval(x)\n+y = 1") + "´´´\n" + runs + diff("-y = 1"), "n.py:5 Forbidden call: eval"},
 		{"one diff that moves two files along", renames("a.py", "b.py") + renames("b.py", "c.py") + "--- a/b.py\n+++ b/c.py\n@@ -1 +1 @@\n-y = 1\n+y = 2\n", "valid"},
 	})
 }

@@ -1,6 +1,8 @@
 package edit
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 )
 
@@ -173,4 +175,31 @@ func (f *File) Recognize(e Edit) bool {
 	}
 	f.Added = added
 	return len(added) > 0
+}
+
+// Withdrawn gives the file with, as its added parts, only those that further edits have taken out of a later state.
+func (f *File) Withdrawn(later *File) File {
+	kept := slices.SortedFunc(slices.Values(later.Added), func(a, b Span) int { return cmp.Or(a.Offset-b.Offset, (b.End-b.Start)-(a.End-a.Start)) })
+	// A replacement of every match leaves many copies of one.
+	kept = slices.CompactFunc(kept, func(a, b Span) bool { return a.Offset == b.Offset })
+	withdrawn := File{Text: f.Text}
+	for _, span := range f.Added {
+		// What is kept of a span starts within it.
+		i, _ := slices.BinarySearchFunc(kept, span.Offset, func(s Span, offset int) int { return s.Offset - offset })
+		for ; span.Start < span.End; i++ {
+			gone := span
+			if i < len(kept) {
+				gone.End = min(span.End, span.Start+max(kept[i].Offset-span.Offset, 0))
+			}
+			if gone.Start < gone.End {
+				withdrawn.Added = append(withdrawn.Added, gone)
+			}
+			if gone.End == span.End {
+				break
+			}
+			passed := max(kept[i].Offset+kept[i].End-kept[i].Start-span.Offset, 0)
+			span.Start, span.Offset = span.Start+passed, span.Offset+passed
+		}
+	}
+	return withdrawn
 }

@@ -141,3 +141,16 @@ func FuzzApply(f *testing.F) {
 		}
 	})
 }
+
+func TestWithdrawnIsWhatLaterEditsTookOut(t *testing.T) {
+	var file File
+	require.NoError(t, file.Apply(Replace("a.py", "", "one two three four", false)))
+	paused := file
+	for _, word := range []string{"one", "three"} {
+		e := Replace("a.py", word, "new", false)
+		e.Hunks[0].Lines[1].Offset = 100
+		require.NoError(t, file.Apply(e))
+	}
+	assert.Equal(t, []Span{{0, 3, 0}, {8, 13, 8}}, paused.Withdrawn(&file).Added)
+	assert.Empty(t, file.Withdrawn(&file).Added)
+}

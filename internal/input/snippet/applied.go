@@ -74,17 +74,12 @@ func (r *reader) editedFile(h *history) []*Program {
 		changed.Text, unit.Location = r.projectFile(first.Path, first.Offset)
 	}
 	isOnDisk := len(edits) == 1 && unit.Location != "" && changed.Recognize(first)
+	var programs []*Program
 	if isOnDisk {
 		file, known = changed, true
 		earlier = changed.Undone(first)
 	} else if known {
-		for _, e := range edits {
-			if err, ok := errors.AsType[*edit.Error](file.Apply(e)); ok {
-				r.fail(&fault{message: err.Message, offset: err.Offset})
-				known = false
-				break
-			}
-		}
+		programs, known = r.applyInSteps(&file, h, unit)
 	}
 	if first.OldPath != "" && !first.Creates && !edit.IsPython(first.OldPath) && edit.IsPython(first.Path) {
 		r.fail(&fault{message: fmt.Sprintf("%.80q becomes Python, and the change shows only a part of it; check the file itself", first.OldPath), offset: first.Offset})
@@ -103,11 +98,34 @@ func (r *reader) editedFile(h *history) []*Program {
 		r.noteChange(unit.Location, &file.Text)
 	}
 	unit.Edited = !first.Creates
-	program := r.wholeFile(&file, unit, first.Offset)
-	if unit.Edited {
-		program.earlier = func() string { return earlier }
+	programs = append(programs, r.wholeFile(&file, unit, first.Offset))
+	for _, program := range programs {
+		if program.Edited {
+			program.earlier = func() string { return earlier }
+		}
 	}
-	return []*Program{program}
+	return programs
+}
+
+// applyInSteps reports whether the edits fit. Where one step adds code and the next takes it out, a command may have
+// run it in between, so it also gives a program for the file as it was then.
+func (r *reader) applyInSteps(file *edit.File, h *history, unit Unit) (interim []*Program, fits bool) {
+	var paused edit.File
+	for i, e := range h.edits {
+		if err, ok := errors.AsType[*edit.Error](file.Apply(e)); ok {
+			r.fail(&fault{message: err.Message, offset: err.Offset})
+			return nil, false
+		}
+		const tokensPerSpan = 4
+		if i+1 < len(h.edits) && h.steps[i+1] == h.steps[i] || !r.Budget.Spend(limit.Tokens, tokensPerSpan*len(file.Added)) {
+			continue
+		}
+		if withdrawn := paused.Withdrawn(file); len(withdrawn.Added) > 0 && r.Budget.Err() == nil {
+			interim = append(interim, r.wholeFile(&withdrawn, unit, h.edits[0].Offset))
+		}
+		paused = *file
+	}
+	return interim, true
 }
 
 func (r *reader) noteChange(location string, text *string) {

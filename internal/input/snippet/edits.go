@@ -184,7 +184,7 @@ func (r *reader) editBlock(body []line, f fence, isPlain bool) {
 func (r *reader) change(e edit.Edit) {
 	added, unmarked := linesOfKind(e, edit.Added), linesOfKind(e, edit.Unmarked)
 	if r.changesPython(e) {
-		r.edits, r.isEdited[r.fileKey(e.Path)] = append(r.edits, pendingEdit{e, len(r.segments)}), true
+		r.edits, r.isEdited[r.fileKey(e.Path)] = append(r.edits, pendingEdit{e, len(r.segments), r.step}), true
 		return
 	}
 	r.otherEdits = true
@@ -193,7 +193,7 @@ func (r *reader) change(e edit.Edit) {
 	case e.Path == "":
 		r.changedOther([]edit.Edit{e})
 	case mayHoldPython(e.Path):
-		r.edits = append(r.edits, pendingEdit{e, len(r.segments)})
+		r.edits = append(r.edits, pendingEdit{e, len(r.segments), r.step})
 	case isRequirements(e.Path):
 		r.script(r.derive(joinedLines(added)), e.Path, shell.ReadRequirements)
 	}

@@ -9,15 +9,17 @@ import (
 
 // This file follows an answer's blocks and edits in order, to learn which version of a file each edit changes.
 
-// pendingEdit is an edit, and how many segments of code came before it.
+// pendingEdit is an edit, and how many segments of code and steps of the shell came before it.
 type pendingEdit struct {
 	edit.Edit
-	segments int
+	segments, step int
 }
 
 // history is the edits that one version of a file gets, one after another.
 type history struct {
 	edits []edit.Edit
+	// steps holds the step of each. A command may run between two edits only if theirs differ.
+	steps []int
 	// whole is that version, if the answer gives it. Otherwise appended is what the answer has added to the file before.
 	whole    *string
 	appended string
@@ -46,7 +48,7 @@ func (r *reader) histories(edits []pendingEdit) []*history {
 		for ; passed < e.segments; passed++ {
 			files.write(r.segments[passed].unit, r.source[r.segments[passed].at:r.segmentEnd(passed)])
 		}
-		files.apply(e.Edit)
+		files.apply(e.Edit, e.step)
 	}
 	return files.all
 }
@@ -63,7 +65,7 @@ func (p *replay) write(unit *Unit, source []byte) {
 	p.given[name].Write(source)
 }
 
-func (p *replay) apply(e edit.Edit) {
+func (p *replay) apply(e edit.Edit, step int) {
 	from, to := p.fileKey(e.OldPath), p.fileKey(e.Path)
 	h := p.open[to]
 	if moved := p.open[from]; e.Moves && moved != nil && p.takesAlong(&e, &moved.edits[0]) {
@@ -73,7 +75,7 @@ func (p *replay) apply(e edit.Edit) {
 		h = startingFrom(cmp.Or(p.given[from], new(givenFile)))
 		p.all = append(p.all, h)
 	}
-	h.edits, p.open[to] = append(h.edits, e), h
+	h.edits, h.steps, p.open[to] = append(h.edits, e), append(h.steps, step), h
 }
 
 // takesAlong reports whether a move takes its file as the history that begins with first leaves it.

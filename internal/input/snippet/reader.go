@@ -72,6 +72,8 @@ type reader struct {
 	// isEdited says of each Python file that the text has edited or given whole which of those it did last.
 	isEdited map[string]bool
 	disk     projectFiles
+	// step rises at each shell text, and after each piece of code that one holds.
+	step int
 	// patchFolder is where the command stands whose patch is being read.
 	patchFolder string
 	// changing is set while a file that is not Python is read as this edit leaves it.

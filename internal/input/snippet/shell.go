@@ -36,6 +36,7 @@ func (r *reader) script(t text, file string, read func(string) *shell.Script) *s
 		return &shell.Script{}
 	}
 	found := read(t.content)
+	r.step++
 	if r.Budget.Spend(limit.Tokens, 2*found.Work) && r.Budget.Spend(limit.Effects, len(found.Effects)) {
 		r.scripts = append(r.scripts, script{found, t.base, file})
 	}
@@ -70,6 +71,7 @@ func (r *reader) commands(t text, file string, read func(string) *shell.Script) 
 				code.Value = withoutVariables(code.Value)
 			}
 			held(code, func() { r.heldCode(code) })
+			r.step++
 		}
 	}
 	for _, written := range found.Written {
