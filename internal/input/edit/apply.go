@@ -179,10 +179,13 @@ func (f *File) Recognize(e Edit) bool {
 
 // Withdrawn gives the file with, as its added parts, only those that further edits have taken out of a later state.
 func (f *File) Withdrawn(later *File) File {
+	withdrawn := File{Text: f.Text}
+	if len(f.Added) == 0 {
+		return withdrawn
+	}
 	kept := slices.SortedFunc(slices.Values(later.Added), func(a, b Span) int { return cmp.Or(a.Offset-b.Offset, (b.End-b.Start)-(a.End-a.Start)) })
 	// A replacement of every match leaves many copies of one.
 	kept = slices.CompactFunc(kept, func(a, b Span) bool { return a.Offset == b.Offset })
-	withdrawn := File{Text: f.Text}
 	for _, span := range f.Added {
 		// What is kept of a span starts within it.
 		i, _ := slices.BinarySearchFunc(kept, span.Offset, func(s Span, offset int) int { return s.Offset - offset })

@@ -184,7 +184,8 @@ func (r *reader) editBlock(body []line, f fence, isPlain bool) {
 func (r *reader) change(e edit.Edit) {
 	added, unmarked := linesOfKind(e, edit.Added), linesOfKind(e, edit.Unmarked)
 	if r.changesPython(e) {
-		r.edits, r.isEdited[r.fileKey(e.Path)] = append(r.edits, pendingEdit{e, len(r.segments), r.step}), true
+		r.postpone(e)
+		r.isEdited[r.fileKey(e.Path)] = true
 		return
 	}
 	r.otherEdits = true
@@ -193,7 +194,7 @@ func (r *reader) change(e edit.Edit) {
 	case e.Path == "":
 		r.changedOther([]edit.Edit{e})
 	case mayHoldPython(e.Path):
-		r.edits = append(r.edits, pendingEdit{e, len(r.segments), r.step})
+		r.postpone(e)
 	case isRequirements(e.Path):
 		r.script(r.derive(joinedLines(added)), e.Path, shell.ReadRequirements)
 	}
@@ -206,8 +207,11 @@ func (r *reader) change(e edit.Edit) {
 // isKnownToEdits reports whether what a Python file holds by now is for edits to work out: they have
 // changed it, or it lies under the project.
 func (r *reader) isKnownToEdits(name string) bool {
-	if isEdited, isNamed := r.isEdited[r.fileKey(name)]; isNamed || !edit.IsPython(name) {
-		return isEdited && edit.IsPython(name)
+	if !edit.IsPython(name) {
+		return false
+	}
+	if isEdited, isNamed := r.isEdited[r.fileKey(name)]; isNamed {
+		return isEdited
 	}
 	return r.isInProject(name)
 }

@@ -15,6 +15,10 @@ type pendingEdit struct {
 	segments, step int
 }
 
+func (r *reader) postpone(e edit.Edit) {
+	r.edits = append(r.edits, pendingEdit{e, len(r.segments), r.step})
+}
+
 // history is the edits that one version of a file gets, one after another.
 type history struct {
 	edits []edit.Edit

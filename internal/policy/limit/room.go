@@ -2,7 +2,6 @@ package limit
 
 import (
 	"context"
-	"sync"
 
 	"golang.org/x/sync/semaphore"
 )
@@ -20,7 +19,7 @@ const (
 	freeSize = 32 << 10
 )
 
-var forFiles = sync.OnceValue(func() *semaphore.Weighted { return semaphore.NewWeighted(memoryForFiles) })
+var forFiles = semaphore.NewWeighted(memoryForFiles)
 
 // Take waits until there is room for so many more bytes of text. Text that fits beside nothing waits to be alone.
 func (r *Room) Take(size int) {
@@ -30,13 +29,13 @@ func (r *Room) Take(size int) {
 	// Two snippets that kept their shares while asking for more could wait for each other.
 	r.Leave()
 	r.held = min(Cost(r.size)-Cost(0), memoryForFiles)
-	_ = forFiles().Acquire(context.Background(), r.held) // only its context can make it fail
+	_ = forFiles.Acquire(context.Background(), r.held) // only its context can make it fail
 }
 
 // Leave gives the share back.
 func (r *Room) Leave() {
 	if r.held > 0 {
-		forFiles().Release(r.held)
+		forFiles.Release(r.held)
 		r.held = 0
 	}
 }

@@ -31,8 +31,8 @@ func (all drafts) follow(c *call) (touched []*draft, buildsOn bool) {
 	isTouched := map[*draft]bool{}
 	draftAt := func(path string) *draft {
 		at := locate(c.dir, path)
-		d := all[at.resolved]
-		if buildsOn = buildsOn || d != nil && !isTouched[d]; d == nil {
+		d, isKnown := all[at.resolved]
+		if !isKnown {
 			d = &draft{target: at, origin: &at}
 			all[at.resolved] = d
 		} else if at.name != d.name {
@@ -40,6 +40,7 @@ func (all drafts) follow(c *call) (touched []*draft, buildsOn bool) {
 		}
 		if !isTouched[d] {
 			isTouched[d], touched = true, append(touched, d)
+			buildsOn = buildsOn || isKnown
 		}
 		return d
 	}
