@@ -58,11 +58,11 @@ func (p *parser) block(owner string) []ast.Stmt {
 	}
 	if p.stmts.height() == height {
 		// Recovery could read nothing here, but every walk of the tree relies on a block having a statement.
-		n := p.passes.new(p)
+		n := p.passes.New()
 		n.Pos = p.record(n, colon, colon.offset)
 		p.stmts.push(n)
 	}
-	return p.stmts.take(p, height)
+	return p.stmts.take(height)
 }
 
 // enterBlock passes the end of a header's line. If an indented block follows, it counts it in blocks.

@@ -87,7 +87,7 @@ func (p *parser) ifStatement() {
 		if test == nil {
 			break
 		}
-		n := p.ifs.new(p)
+		n := p.ifs.New()
 		n.Test, n.Body = test, p.block(owner)
 		branches, owner = append(branches, branch{n, start}), "'elif' statement"
 	}
@@ -98,7 +98,7 @@ func (p *parser) ifStatement() {
 	for i := len(branches) - 1; i > 0; i-- {
 		n, height := branches[i].node, p.stmts.height()
 		n.Orelse, n.Pos = orelse, p.finishCompound(n, branches[i].start, pyast.Elif)
-		orelse = p.stmts.take(p, height)
+		orelse = p.stmts.take(height)
 	}
 	n := branches[0].node
 	n.Orelse, n.Pos = orelse, p.finishCompound(n, branches[0].start, 0)
@@ -115,7 +115,7 @@ func (p *parser) whileStatement() {
 
 // for_stmt: ['async'] 'for' star_targets 'in' star_expressions ':' block ['else' ':' block]
 func (p *parser) forStatement() {
-	start, own, n := p.start, p.indent, p.fors.new(p)
+	start, own, n := p.start, p.indent, p.fors.New()
 	var marks pyast.Mark
 	header := func() {
 		marks = p.asyncMark(tokFor)
@@ -136,7 +136,7 @@ func (p *parser) tryStatement() {
 	if !p.unit(p.bareHeader) {
 		return
 	}
-	n := p.tries.new(p)
+	n := p.tries.New()
 	n.Body = p.block("'try' statement")
 	if !p.atClause(tokExcept, own) && !p.atClause(tokFinally, own) {
 		p.tolerate("expected 'except' or 'finally' block")
@@ -144,7 +144,7 @@ func (p *parser) tryStatement() {
 	var marks pyast.Mark
 	height := p.handlerList.height()
 	for p.atClause(tokExcept, own) {
-		handlerStart, handler, starred := p.start, p.handlers.new(p), false
+		handlerStart, handler, starred := p.start, p.handlers.New(), false
 		if !p.unit(func() { starred = p.exceptHeader(handler) }) {
 			break
 		}
@@ -158,7 +158,7 @@ func (p *parser) tryStatement() {
 		handler.Pos = p.finish(handler, handlerStart)
 		p.handlerList.push(handler)
 	}
-	n.Handlers = p.handlerList.take(p, height)
+	n.Handlers = p.handlerList.take(height)
 	n.Orelse = p.elseClause(own)
 	n.Finalbody = p.plainClause(tokFinally, own, "'finally' statement")
 	n.Pos = p.finishCompound(n, start, marks)
@@ -186,7 +186,7 @@ func (p *parser) exceptHeader(n *ast.ExceptHandler) (starred bool) {
 
 // with_stmt: ['async'] 'with' ('(' ','.with_item+ [','] ')' | ','.with_item+) ':' block
 func (p *parser) withStatement() {
-	start, n := p.start, p.withs.new(p)
+	start, n := p.start, p.withs.New()
 	var marks pyast.Mark
 	parenthesized := func() {
 		p.asyncMark(tokWith)
@@ -219,7 +219,7 @@ func (p *parser) withStatement() {
 func (p *parser) withItems(closer token) []*ast.WithItem {
 	height := p.itemList.height()
 	for {
-		start, item := p.start, p.items.new(p)
+		start, item := p.start, p.items.New()
 		item.ContextExpr = p.expression()
 		if p.accept(tokAs) {
 			item.OptionalVars = p.target()
@@ -228,7 +228,7 @@ func (p *parser) withItems(closer token) []*ast.WithItem {
 		item.Pos = p.finish(item, start)
 		p.itemList.push(item)
 		if !p.accept(tokComma) || p.token == closer {
-			return p.itemList.take(p, height)
+			return p.itemList.take(height)
 		}
 	}
 }

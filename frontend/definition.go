@@ -25,7 +25,7 @@ func (p *parser) decorated() {
 	}
 	height := p.exprs.height()
 	p.exprs.stack = append(p.exprs.stack, decorators...)
-	list := p.exprs.take(p, height)
+	list := p.exprs.take(height)
 
 	defined := false
 	switch {
@@ -52,7 +52,7 @@ func (p *parser) decorated() {
 
 // function_def: ['async'] 'def' NAME [type_params] '(' parameters ')' ['->' expression] ':' block
 func (p *parser) functionDef(decorators []ast.Expr) bool {
-	start, n := p.start, p.functions.new(p)
+	start, n := p.start, p.functions.New()
 	var marks pyast.Mark
 	var typeParams []*pyast.TypeParam
 	header := func() {
@@ -78,7 +78,7 @@ func (p *parser) functionDef(decorators []ast.Expr) bool {
 
 // class_def: 'class' NAME [type_params] ['(' arguments ')'] ':' block
 func (p *parser) classDef(decorators []ast.Expr) bool {
-	start, n := p.start, p.classes.new(p)
+	start, n := p.start, p.classes.New()
 	var typeParams []*pyast.TypeParam
 	header := func() {
 		p.next()

@@ -37,7 +37,7 @@ func (p *parser) parenthesized() ast.Expr {
 		elements = p.elements(first, (*parser).starNamedExpression)
 	}
 	p.closeDisplay(tokRightParen)
-	n := p.tuples.new(p)
+	n := p.tuples.New()
 	n.Elts, n.Ctx, n.Pos = elements, ast.Load, p.finish(n, start)
 	return n
 }
@@ -91,7 +91,7 @@ func (p *parser) list() ast.Expr {
 		elements = p.elements(first, (*parser).starNamedExpression)
 	}
 	p.closeDisplay(tokRightBracket)
-	n := p.listNodes.new(p)
+	n := p.listNodes.New()
 	n.Elts, n.Ctx, n.Pos = elements, ast.Load, p.finish(n, start)
 	return n
 }
@@ -104,7 +104,7 @@ func (p *parser) dictOrSet() ast.Expr {
 	switch opener {
 	case tokRightBrace:
 		p.next()
-		n := p.dicts.new(p)
+		n := p.dicts.New()
 		n.Pos = p.finish(n, start)
 		return n
 	case tokStarStar:
@@ -156,8 +156,8 @@ func (p *parser) dict(start place, key, value ast.Expr) ast.Expr {
 		p.dictValues.push(p.expression())
 	}
 	p.expectCloser(tokRightBrace)
-	n := p.dicts.new(p)
-	n.Keys, n.Values, n.Pos = p.exprs.take(p, keys), p.dictValues.take(p, values), p.finish(n, start)
+	n := p.dicts.New()
+	n.Keys, n.Values, n.Pos = p.exprs.take(keys), p.dictValues.take(values), p.finish(n, start)
 	return n
 }
 
@@ -176,10 +176,10 @@ func (p *parser) comprehension() (clauses []ast.Comprehension, marks pyast.Mark)
 		for p.accept(tokIf) {
 			p.exprs.push(p.operation(precOr))
 		}
-		clause.Ifs = p.exprs.take(p, tests)
+		clause.Ifs = p.exprs.take(tests)
 		p.clauses.push(clause)
 	}
-	return p.clauses.take(p, height), marks
+	return p.clauses.take(height), marks
 }
 
 func (p *parser) finishComprehension(n ast.Expr, start place, closer token, marks pyast.Mark) ast.Pos {

@@ -21,7 +21,7 @@ func (p *parser) starExpressions() ast.Expr {
 
 // bareTuple reads the rest of a tuple that has no parentheses, from its first comma.
 func (p *parser) bareTuple(start place, first ast.Expr, element rule) ast.Expr {
-	n := p.tuples.new(p)
+	n := p.tuples.New()
 	n.Elts, n.Ctx = p.elements(first, element), ast.Load
 	n.Pos = p.finish(n, start)
 	return n
@@ -34,7 +34,7 @@ func (p *parser) elements(first ast.Expr, element rule) []ast.Expr {
 	for p.accept(tokComma) && p.token.startsExpression() {
 		p.exprs.push(element(p))
 	}
-	return p.exprs.take(p, height)
+	return p.exprs.take(height)
 }
 
 // star_expression: '*' bitwise_or | expression
@@ -188,7 +188,7 @@ func (p *parser) operation(loosest precedence) ast.Expr {
 }
 
 func (p *parser) unary(operator ast.UnaryOpNumber, level precedence) ast.Expr {
-	start, n := p.start, p.unaryOps.new(p)
+	start, n := p.start, p.unaryOps.New()
 	p.descend()
 	p.next()
 	n.Op, n.Operand = operator, p.operation(level)
@@ -207,7 +207,7 @@ func (p *parser) await() ast.Expr {
 }
 
 func (p *parser) binOp(start place, left ast.Expr, level precedence) ast.Expr {
-	n := p.binOps.new(p)
+	n := p.binOps.New()
 	n.Left, n.Op = left, infix[p.token].operator
 	p.descend()
 	p.next()
@@ -219,7 +219,7 @@ func (p *parser) binOp(start place, left ast.Expr, level precedence) ast.Expr {
 }
 
 func (p *parser) boolOp(start place, first ast.Expr, level precedence) ast.Expr {
-	n, operator, height := p.boolOps.new(p), p.token, p.exprs.height()
+	n, operator, height := p.boolOps.New(), p.token, p.exprs.height()
 	n.Op = ast.And
 	if operator == tokOr {
 		n.Op = ast.Or
@@ -228,7 +228,7 @@ func (p *parser) boolOp(start place, first ast.Expr, level precedence) ast.Expr 
 	for p.accept(operator) {
 		p.exprs.push(p.operation(level + 1))
 	}
-	n.Values, n.Pos = p.exprs.take(p, height), p.finish(n, start)
+	n.Values, n.Pos = p.exprs.take(height), p.finish(n, start)
 	return n
 }
 
@@ -246,8 +246,8 @@ func (p *parser) comparison(start place, left ast.Expr) ast.Expr {
 		p.comparisons.push(operator)
 		p.exprs.push(p.bitwiseOr())
 	}
-	n := p.compares.new(p)
-	n.Left, n.Ops, n.Comparators = left, p.comparisons.take(p, operators), p.exprs.take(p, operands)
+	n := p.compares.New()
+	n.Left, n.Ops, n.Comparators = left, p.comparisons.take(operators), p.exprs.take(operands)
 	n.Pos = p.finish(n, start)
 	return n
 }

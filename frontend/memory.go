@@ -33,11 +33,9 @@ func (p *parser) reserve(source string) {
 
 // reset forgets the program, at a cost that depends on its size alone, and keeps the memory.
 func (p *parser) reset() {
-	for _, s := range p.usedSlabs {
-		s.reset()
-	}
+	p.resetSlabs()
 	clear(p.records)
-	p.usedSlabs, p.records = p.usedSlabs[:0], p.records[:0]
+	p.records = p.records[:0]
 	p.stmts.stack, p.handlerList.stack = p.stmts.stack[:0], p.handlerList.stack[:0]
 	p.dropUnfinished()
 	p.lexer, p.parseState = lexer{open: p.open}, parseState{}
@@ -45,8 +43,7 @@ func (p *parser) reset() {
 
 // memory is what a parser keeps from one program to the next. Rare nodes come from the heap instead.
 type memory struct {
-	records   []pyast.Record
-	usedSlabs []interface{ reset() }
+	records []pyast.Record
 
 	// Scratch space, used as stacks.
 	recordIDs  []int
@@ -64,89 +61,120 @@ type memory struct {
 	comparisons lists[ast.CmpOp]
 	clauses     lists[ast.Comprehension]
 
-	aliases     nodes[ast.Alias]
-	annAssigns  nodes[pyast.AnnAssign]
-	args        nodes[ast.Arg]
-	arguments   nodes[ast.Arguments]
-	asserts     nodes[ast.Assert]
-	assigns     nodes[ast.Assign]
-	attributes  nodes[ast.Attribute]
-	augAssigns  nodes[ast.AugAssign]
-	binOps      nodes[ast.BinOp]
-	boolOps     nodes[ast.BoolOp]
-	calls       nodes[ast.Call]
-	classes     nodes[ast.ClassDef]
-	compares    nodes[ast.Compare]
-	constants   nodes[ast.NameConstant]
-	dicts       nodes[ast.Dict]
-	exprStmts   nodes[ast.ExprStmt]
-	fields      nodes[pyast.FormattedValue]
-	fors        nodes[ast.For]
-	functions   nodes[ast.FunctionDef]
-	handlers    nodes[ast.ExceptHandler]
-	ifs         nodes[ast.If]
-	importFroms nodes[ast.ImportFrom]
-	imports     nodes[ast.Import]
-	indexes     nodes[ast.Index]
-	items       nodes[ast.WithItem]
-	joinedStrs  nodes[pyast.JoinedStr]
-	keywords    nodes[ast.Keyword]
-	listNodes   nodes[ast.List]
-	modules     nodes[ast.Module]
-	names       nodes[ast.Name]
-	nums        nodes[ast.Num]
-	passes      nodes[ast.Pass]
-	raises      nodes[ast.Raise]
-	returns     nodes[ast.Return]
-	slices      nodes[ast.Slice]
-	strs        nodes[ast.Str]
-	subscripts  nodes[ast.Subscript]
-	tries       nodes[ast.Try]
-	tuples      nodes[ast.Tuple]
-	unaryOps    nodes[ast.UnaryOp]
-	withs       nodes[ast.With]
+	aliases     slab.Slab[ast.Alias]
+	annAssigns  slab.Slab[pyast.AnnAssign]
+	args        slab.Slab[ast.Arg]
+	arguments   slab.Slab[ast.Arguments]
+	asserts     slab.Slab[ast.Assert]
+	assigns     slab.Slab[ast.Assign]
+	attributes  slab.Slab[ast.Attribute]
+	augAssigns  slab.Slab[ast.AugAssign]
+	binOps      slab.Slab[ast.BinOp]
+	boolOps     slab.Slab[ast.BoolOp]
+	calls       slab.Slab[ast.Call]
+	classes     slab.Slab[ast.ClassDef]
+	compares    slab.Slab[ast.Compare]
+	constants   slab.Slab[ast.NameConstant]
+	dicts       slab.Slab[ast.Dict]
+	exprStmts   slab.Slab[ast.ExprStmt]
+	fields      slab.Slab[pyast.FormattedValue]
+	fors        slab.Slab[ast.For]
+	functions   slab.Slab[ast.FunctionDef]
+	handlers    slab.Slab[ast.ExceptHandler]
+	ifs         slab.Slab[ast.If]
+	importFroms slab.Slab[ast.ImportFrom]
+	imports     slab.Slab[ast.Import]
+	indexes     slab.Slab[ast.Index]
+	items       slab.Slab[ast.WithItem]
+	joinedStrs  slab.Slab[pyast.JoinedStr]
+	keywords    slab.Slab[ast.Keyword]
+	listNodes   slab.Slab[ast.List]
+	modules     slab.Slab[ast.Module]
+	names       slab.Slab[ast.Name]
+	nums        slab.Slab[ast.Num]
+	passes      slab.Slab[ast.Pass]
+	raises      slab.Slab[ast.Raise]
+	returns     slab.Slab[ast.Return]
+	slices      slab.Slab[ast.Slice]
+	strs        slab.Slab[ast.Str]
+	subscripts  slab.Slab[ast.Subscript]
+	tries       slab.Slab[ast.Try]
+	tuples      slab.Slab[ast.Tuple]
+	unaryOps    slab.Slab[ast.UnaryOp]
+	withs       slab.Slab[ast.With]
 }
 
-// nodes is a slab that its parser resets only if the program used it.
-type nodes[T any] struct {
-	slab.Slab[T]
-	used bool
-}
-
-func (n *nodes[T]) new(p *parser) *T {
-	n.use(p)
-	return n.New()
-}
-
-func (n *nodes[T]) use(p *parser) {
-	if !n.used {
-		n.used, p.usedSlabs = true, append(p.usedSlabs, n)
-	}
-}
-
-func (n *nodes[T]) reset() {
-	n.Reset()
-	n.used = false
+func (m *memory) resetSlabs() {
+	m.exprs.slab.Reset()
+	m.dictValues.slab.Reset()
+	m.stmts.slab.Reset()
+	m.keywordList.slab.Reset()
+	m.argList.slab.Reset()
+	m.aliasList.slab.Reset()
+	m.itemList.slab.Reset()
+	m.handlerList.slab.Reset()
+	m.comparisons.slab.Reset()
+	m.clauses.slab.Reset()
+	m.aliases.Reset()
+	m.annAssigns.Reset()
+	m.args.Reset()
+	m.arguments.Reset()
+	m.asserts.Reset()
+	m.assigns.Reset()
+	m.attributes.Reset()
+	m.augAssigns.Reset()
+	m.binOps.Reset()
+	m.boolOps.Reset()
+	m.calls.Reset()
+	m.classes.Reset()
+	m.compares.Reset()
+	m.constants.Reset()
+	m.dicts.Reset()
+	m.exprStmts.Reset()
+	m.fields.Reset()
+	m.fors.Reset()
+	m.functions.Reset()
+	m.handlers.Reset()
+	m.ifs.Reset()
+	m.importFroms.Reset()
+	m.imports.Reset()
+	m.indexes.Reset()
+	m.items.Reset()
+	m.joinedStrs.Reset()
+	m.keywords.Reset()
+	m.listNodes.Reset()
+	m.modules.Reset()
+	m.names.Reset()
+	m.nums.Reset()
+	m.passes.Reset()
+	m.raises.Reset()
+	m.returns.Reset()
+	m.slices.Reset()
+	m.strs.Reset()
+	m.subscripts.Reset()
+	m.tries.Reset()
+	m.tuples.Reset()
+	m.unaryOps.Reset()
+	m.withs.Reset()
 }
 
 // lists builds slices whose length is not known in advance. Lists nest, so the items of all the
 // unfinished ones share a stack: note its height, push the items, then take them.
 type lists[T any] struct {
 	stack []T
-	slab  nodes[T]
+	slab  slab.Slab[T]
 }
 
 func (l *lists[T]) height() int { return len(l.stack) }
 func (l *lists[T]) push(item T) { l.stack = append(l.stack, item) }
 
 // take pops the items above a height, as a slice that is nil if there are none.
-func (l *lists[T]) take(p *parser, height int) []T {
+func (l *lists[T]) take(height int) []T {
 	items := l.stack[height:]
 	l.stack = l.stack[:height]
 	if len(items) == 0 {
 		return nil
 	}
-	l.slab.use(p)
 	return l.slab.Copy(items...)
 }
 

@@ -13,7 +13,7 @@ import (
 const maxIntegerDigits = 4300
 
 func (p *parser) number() *ast.Num {
-	n := p.nums.new(p)
+	n := p.nums.New()
 	n.N = numberValue(p.text())
 	n.Pos = p.finishToken(n)
 	return n

@@ -10,7 +10,7 @@ import (
 //
 //	parameters: [param+ '/'] param* ['*' [param] param*] ['**' param], separated by commas
 func (p *parser) parameters(closer token) *ast.Arguments {
-	start, n := p.start, p.arguments.new(p)
+	start, n := p.start, p.arguments.New()
 	more := p.positionalParameters(n, closer)
 	if more && p.token == tokStar {
 		more = p.keywordParameters(n, closer)
@@ -53,7 +53,7 @@ func (p *parser) positionalParameters(n *ast.Arguments, closer token) bool {
 			p.failAt(start.offset, "parameter without a default follows parameter with a default")
 		}
 	}
-	n.Args, n.Defaults = p.argList.take(p, args), p.exprs.take(p, defaults)
+	n.Args, n.Defaults = p.argList.take(args), p.exprs.take(defaults)
 	p.recordIDs = p.recordIDs[:ids]
 	return more
 }
@@ -83,7 +83,7 @@ func (p *parser) keywordParameters(n *ast.Arguments, closer token) bool {
 		}
 		p.exprs.push(value)
 	}
-	n.Kwonlyargs, n.KwDefaults = p.argList.take(p, args), p.exprs.take(p, defaults)
+	n.Kwonlyargs, n.KwDefaults = p.argList.take(args), p.exprs.take(defaults)
 	if n.Vararg == nil && n.Kwonlyargs == nil {
 		p.failAt(star.offset, "named parameters must follow bare *")
 	}
@@ -92,7 +92,7 @@ func (p *parser) keywordParameters(n *ast.Arguments, closer token) bool {
 
 // param: NAME [':' annotation], with no annotation in a lambda
 func (p *parser) parameter(closer token, annotation rule) *ast.Arg {
-	start, n := p.start, p.args.new(p)
+	start, n := p.start, p.args.New()
 	n.Arg = p.identifier()
 	if closer != tokColon && p.accept(tokColon) {
 		n.Annotation = annotation(p)

@@ -41,8 +41,8 @@ func (p *parser) parse(source string) {
 	p.begin(source)
 	p.endUnit()
 	p.statements(endOfBlocks, indentation{})
-	p.module = p.modules.new(p)
-	p.module.Body = p.stmts.take(p, 0)
+	p.module = p.modules.New()
+	p.module.Body = p.stmts.take(0)
 	p.module.Pos = p.record(p.module, place{line: 1}, int32(len(source)))
 }
 

@@ -19,12 +19,12 @@ func (p *parser) primary() ast.Expr {
 		case tokDot:
 			value = p.attribute(start, value)
 		case tokLeftParen:
-			n := p.calls.new(p)
+			n := p.calls.New()
 			n.Args, n.Keywords = p.callArguments(true)
 			n.Func, n.Pos = value, p.finish(n, start)
 			value = n
 		case tokLeftBracket:
-			n := p.subscripts.new(p)
+			n := p.subscripts.New()
 			p.next()
 			n.Value, n.Slice, n.Ctx = value, p.slicer(), ast.Load
 			p.expectCloser(tokRightBracket)
@@ -37,7 +37,7 @@ func (p *parser) primary() ast.Expr {
 }
 
 func (p *parser) name() *ast.Name {
-	start, n := p.start, p.names.new(p)
+	start, n := p.start, p.names.New()
 	n.Id, n.Ctx = p.identifier(), ast.Load
 	n.Pos = p.finish(n, start)
 	return n
@@ -45,7 +45,7 @@ func (p *parser) name() *ast.Name {
 
 func (p *parser) attribute(start place, value ast.Expr) ast.Expr {
 	p.next()
-	n := p.attributes.new(p)
+	n := p.attributes.New()
 	n.Value, n.Attr, n.Ctx = value, p.identifier(), ast.Load
 	n.Pos = p.finish(n, start)
 	return n
@@ -80,7 +80,7 @@ func (p *parser) atom() ast.Expr {
 }
 
 func (p *parser) constant(value ast.Singleton) ast.Expr {
-	n := p.constants.new(p)
+	n := p.constants.New()
 	n.Value, n.Pos = value, p.finishToken(n)
 	return n
 }
@@ -101,7 +101,7 @@ func (p *parser) callArguments(isCall bool) ([]ast.Expr, []*ast.Keyword) {
 			p.keyword(start, p.keywordName(value, start))
 		} else if p.atComprehension() && isCall && p.exprs.height() == args && p.keywordList.height() == keywords {
 			p.exprs.push(p.generator(open, value))
-			return p.exprs.take(p, args), nil
+			return p.exprs.take(args), nil
 		} else {
 			if p.keywordList.height() > keywords {
 				p.checkLatePositional(start, first == tokStar, unpacked)
@@ -116,7 +116,7 @@ func (p *parser) callArguments(isCall bool) ([]ast.Expr, []*ast.Keyword) {
 		}
 	}
 	p.expectCloser(tokRightParen)
-	return p.exprs.take(p, args), p.keywordList.take(p, keywords)
+	return p.exprs.take(args), p.keywordList.take(keywords)
 }
 
 // checkLatePositional judges a positional argument that comes after a keyword argument.
@@ -146,7 +146,7 @@ func (p *parser) keywordName(expr ast.Expr, start place) ast.Identifier {
 
 // keyword reads a keyword argument's value onto keywordList.
 func (p *parser) keyword(start place, name ast.Identifier) {
-	n := p.keywords.new(p)
+	n := p.keywords.New()
 	n.Arg, n.Value = name, p.expression()
 	n.Pos = p.finish(n, start)
 	p.keywordList.push(n)
@@ -183,11 +183,11 @@ func (p *parser) slicer() ast.Slicer {
 		n.Pos = p.finish(n, first.start)
 		return n
 	}
-	tuple, elements := p.tuples.new(p), p.exprs.height()
+	tuple, elements := p.tuples.New(), p.exprs.height()
 	for _, d := range dimensions {
 		p.exprs.push(d.value)
 	}
-	tuple.Elts, tuple.Ctx, tuple.Pos = p.exprs.take(p, elements), ast.Load, p.finish(tuple, first.start)
+	tuple.Elts, tuple.Ctx, tuple.Pos = p.exprs.take(elements), ast.Load, p.finish(tuple, first.start)
 	return p.dimensionNode(dimension{value: tuple, start: first.start, end: p.previousEnd})
 }
 
@@ -195,7 +195,7 @@ func (p *parser) dimensionNode(d dimension) ast.Slicer {
 	if d.slice != nil {
 		return d.slice
 	}
-	n := p.indexes.new(p)
+	n := p.indexes.New()
 	n.Value, n.Pos = d.value, p.record(n, d.start, d.end)
 	return n
 }
@@ -210,7 +210,7 @@ func (p *parser) dimension() dimension {
 			return dimension{value: lower, start: start, end: p.previousEnd}
 		}
 	}
-	n := p.slices.new(p)
+	n := p.slices.New()
 	n.Lower = lower
 	if p.next(); p.token.startsExpression() {
 		n.Upper = p.expression()

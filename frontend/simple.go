@@ -69,7 +69,7 @@ func (p *parser) simpleStatement() ast.Stmt {
 		n.Pos = p.finish(n, start)
 		return n
 	case tokPass:
-		n := p.passes.new(p)
+		n := p.passes.New()
 		n.Pos = p.finishToken(n)
 		return n
 	case tokBreak:
@@ -108,7 +108,7 @@ func (p *parser) expressionStatement() ast.Stmt {
 	case tokColon:
 		return p.annotatedAssignment(start, first)
 	}
-	n := p.exprStmts.new(p)
+	n := p.exprStmts.New()
 	n.Value, n.Pos = first, p.finish(n, start)
 	return n
 }
@@ -130,8 +130,8 @@ func (p *parser) assignment(start place, last ast.Expr) ast.Stmt {
 		p.next()
 		last = p.assignedValue()
 	}
-	n := p.assigns.new(p)
-	n.Targets, n.Value, n.Pos = p.exprs.take(p, height), last, p.finish(n, start)
+	n := p.assigns.New()
+	n.Targets, n.Value, n.Pos = p.exprs.take(height), last, p.finish(n, start)
 	return n
 }
 
@@ -141,7 +141,7 @@ func (p *parser) augmentedAssignment(start place, target ast.Expr) ast.Stmt {
 		p.failAt(start.offset, quote(describe(target))+" is an illegal expression for augmented assignment")
 	}
 	p.setContext(target, ast.Store)
-	n := p.augAssigns.new(p)
+	n := p.augAssigns.New()
 	n.Target, n.Op = target, infix[p.augmented].operator
 	p.next()
 	n.Value = p.assignedValue()
@@ -156,7 +156,7 @@ func (p *parser) annotatedAssignment(start place, target ast.Expr) ast.Stmt {
 	}
 	p.setContext(target, ast.Store)
 	p.next()
-	n := p.annAssigns.new(p)
+	n := p.annAssigns.New()
 	n.Target, n.Annotation = target, p.expression()
 	if p.accept(tokAssign) {
 		n.Value = p.assignedValue()
@@ -167,7 +167,7 @@ func (p *parser) annotatedAssignment(start place, target ast.Expr) ast.Stmt {
 
 // return_stmt: 'return' [star_expressions]
 func (p *parser) returnStatement() ast.Stmt {
-	start, n := p.start, p.returns.new(p)
+	start, n := p.start, p.returns.New()
 	if p.next(); p.token.startsExpression() {
 		n.Value = p.starExpressions()
 	}
@@ -177,7 +177,7 @@ func (p *parser) returnStatement() ast.Stmt {
 
 // raise_stmt: 'raise' [expression ['from' expression]]
 func (p *parser) raiseStatement() ast.Stmt {
-	start, n := p.start, p.raises.new(p)
+	start, n := p.start, p.raises.New()
 	if p.next(); p.token.startsExpression() {
 		n.Exc = p.expression()
 		if p.accept(tokFrom) {
@@ -190,7 +190,7 @@ func (p *parser) raiseStatement() ast.Stmt {
 
 // assert_stmt: 'assert' expression [',' expression]
 func (p *parser) assertStatement() ast.Stmt {
-	start, n := p.start, p.asserts.new(p)
+	start, n := p.start, p.asserts.New()
 	p.next()
 	n.Test = p.expression()
 	if p.accept(tokComma) {
@@ -211,7 +211,7 @@ func (p *parser) deleteStatement() ast.Stmt {
 			break
 		}
 	}
-	n := &ast.Delete{Targets: p.exprs.take(p, height)}
+	n := &ast.Delete{Targets: p.exprs.take(height)}
 	n.Pos = p.finish(n, start)
 	return n
 }
@@ -253,14 +253,14 @@ func (p *parser) importNames(start place) ast.Stmt {
 	if p.token == tokFrom {
 		p.failAt(start.offset, "invalid syntax. Did you mean to use 'from ... import ...' instead?")
 	}
-	n := p.imports.new(p)
-	n.Names, n.Pos = p.aliasList.take(p, height), p.finish(n, start)
+	n := p.imports.New()
+	n.Names, n.Pos = p.aliasList.take(height), p.finish(n, start)
 	return n
 }
 
 // import_from: 'from' ('.'* dotted_name | '.'+) 'import' ('*' | '(' aliases [','] ')' | aliases)
 func (p *parser) importFrom(start place) *ast.ImportFrom {
-	n, height := p.importFroms.new(p), p.aliasList.height()
+	n, height := p.importFroms.New(), p.aliasList.height()
 	for p.next(); p.token == tokDot || p.token == tokEllipsis; p.next() {
 		n.Level += len(p.text())
 	}
@@ -271,7 +271,7 @@ func (p *parser) importFrom(start place) *ast.ImportFrom {
 	p.expect(tokImport, "'import'")
 	switch {
 	case p.token == tokStar:
-		star := p.aliases.new(p)
+		star := p.aliases.New()
 		star.Name, star.Pos = "*", p.finishToken(star)
 		p.aliasList.push(star)
 	case p.accept(tokLeftParen):
@@ -286,13 +286,13 @@ func (p *parser) importFrom(start place) *ast.ImportFrom {
 			}
 		}
 	}
-	n.Names, n.Pos = p.aliasList.take(p, height), p.finish(n, start)
+	n.Names, n.Pos = p.aliasList.take(height), p.finish(n, start)
 	return n
 }
 
 // alias reads name ['as' NAME] onto aliasList.
 func (p *parser) alias(name func(*parser) ast.Identifier) {
-	start, n := p.start, p.aliases.new(p)
+	start, n := p.start, p.aliases.New()
 	n.Name = name(p)
 	if p.accept(tokAs) {
 		n.AsName = p.identifier()

@@ -51,7 +51,7 @@ func (p *parser) flushText(run *textRun) *ast.Str {
 	if text == "" {
 		return nil
 	}
-	n := p.strs.new(p)
+	n := p.strs.New()
 	n.S, n.Pos = py.String(text), p.record(n, run.start, run.end)
 	p.exprs.push(n)
 	return n
@@ -82,13 +82,13 @@ func (p *parser) strings() ast.Expr {
 		return n
 	case style.has(styleTemplate):
 		p.flushText(&run)
-		n := &pyast.TemplateStr{Values: p.exprs.take(p, height)}
+		n := &pyast.TemplateStr{Values: p.exprs.take(height)}
 		n.Pos = p.finish(n, start)
 		return n
 	case p.exprs.height() > height:
 		return p.joinedStr(start, height, &run)
 	}
-	n := p.strs.new(p)
+	n := p.strs.New()
 	n.S, n.Pos = py.String(p.takeText(&run)), p.finish(n, start)
 	return n
 }
@@ -105,8 +105,8 @@ func (p *parser) plainString(run *textRun) {
 
 func (p *parser) joinedStr(start place, height int, run *textRun) *pyast.JoinedStr {
 	p.flushText(run)
-	n := p.joinedStrs.new(p)
-	n.Values, n.Pos = p.exprs.take(p, height), p.finish(n, start)
+	n := p.joinedStrs.New()
+	n.Values, n.Pos = p.exprs.take(height), p.finish(n, start)
 	return n
 }
 
@@ -132,7 +132,7 @@ func (p *parser) field(before *ast.Str) {
 	if p.next(); !p.token.startsExpression() && p.token != tokYield {
 		p.fail(noun + ": valid expression required before " + p.describeToken())
 	}
-	n := p.fields.new(p)
+	n := p.fields.New()
 	n.Value = p.assignedValue()
 	echoed := p.accept(tokAssign)
 	if echoed {

@@ -1,7 +1,9 @@
 // Package slab hands out values from large blocks, which are reused from one snippet to the next.
 package slab
 
-import "unsafe"
+import (
+	"unsafe"
+)
 
 const (
 	firstBlock   = 32
@@ -13,10 +15,10 @@ const (
 // Slab allocates zeroed values of one type. Its zero value is ready for use.
 type Slab[T any] struct {
 	blocks [][]T
-	// used counts the blocks begun. current is the last of them, and taken counts what it has handed out.
-	used    int
-	current []T
-	taken   int
+	// used counts the blocks begun. current is the last of them, which has handed out taken values after the others' earlier.
+	current        []T
+	taken, earlier int
+	used           int
 }
 
 // New returns a zeroed value.
@@ -30,9 +32,12 @@ func (s *Slab[T]) New() *T {
 
 // One is Copy for a single value.
 func (s *Slab[T]) One(value T) []T {
-	result := s.Make(1)
-	result[0] = value
-	return result
+	if s.taken == len(s.current) {
+		s.nextBlock()
+	}
+	s.current[s.taken] = value
+	s.taken++
+	return s.current[s.taken-1 : s.taken : s.taken]
 }
 
 // Make returns zeroed values, with no spare capacity.
@@ -49,11 +54,10 @@ func (s *Slab[T]) Make(length int) []T {
 
 // Copy returns a copy of values that has no spare capacity.
 func (s *Slab[T]) Copy(values ...T) []T {
-	if len(values) == 1 {
-		return s.One(values[0]) // the usual case, for which copy is a slow way round
-	}
 	result := s.Make(len(values))
-	copy(result, values)
+	for i := range values { // most lists are too short to be worth a call of copy
+		result[i] = values[i]
+	}
 	return result
 }
 
@@ -69,31 +73,35 @@ func (s *Slab[T]) nextBlock() {
 	if s.used == len(s.blocks) {
 		s.blocks = append(s.blocks, make([]T, min(firstBlock<<min(s.used, 16), largestBlock)))
 	}
-	s.current, s.taken = s.blocks[s.used], 0
+	s.current, s.taken, s.earlier = s.blocks[s.used], 0, s.earlier+s.taken
 	s.used++
 }
 
 // Bytes is the size of what has been handed out, lists longer than a first block aside.
 func (s *Slab[T]) Bytes() int {
-	count := s.taken - len(s.current)
-	for _, block := range s.blocks[:s.used] {
-		count += len(block)
-	}
 	var value T
-	return count * int(unsafe.Sizeof(value))
+	return (s.earlier + s.taken) * int(unsafe.Sizeof(value))
 }
 
 // Reset takes back everything that was handed out.
 func (s *Slab[T]) Reset() {
+	clear(s.current[:s.taken])
+	if s.taken = 0; s.used > 1 {
+		s.rewind()
+	}
+}
+
+// rewind puts a large block first, so that most snippets need no other.
+func (s *Slab[T]) rewind() {
 	if len(s.blocks) > keptBlocks {
 		*s = Slab[T]{}
-	}
-	if s.used == 0 {
 		return
 	}
 	for _, block := range s.blocks[:s.used-1] {
 		clear(block)
 	}
-	clear(s.current[:s.taken])
-	s.used, s.current, s.taken = 0, nil, 0
+	if len(s.current) > len(s.blocks[0]) {
+		s.blocks[0], s.blocks[s.used-1] = s.current, s.blocks[0]
+	}
+	s.current, s.earlier, s.used = s.blocks[0], 0, 1
 }
