@@ -148,16 +148,34 @@ func (x *Index) Line(line int) string {
 
 // Position is [Index.Position] with no index: it reads the text up to offset, which must be in it.
 func Position(text string, offset int) (line, column int) {
+	return new(Cursor).Position(text, offset)
+}
+
+// Cursor locates offsets in one text with no index, by reading from the line that it last found. It starts at the top.
+type Cursor struct {
+	// Read counts the bytes that it has passed over.
+	Read int
+
+	lineStart, linesAbove int
+}
+
+// Position is [Index.Position] for an offset that is in the text.
+func (c *Cursor) Position(text string, offset int) (line, column int) {
+	start := offset
 	if offset > 0 && strings.HasPrefix(text[offset-1:], "\r\n") {
-		line, column = Position(text, offset-1)
-		return line, column + 1
+		start--
 	}
-	before := text[:offset]
-	line = 1 + strings.Count(before, "\n")
-	if strings.Contains(before, "\r") {
-		line += strings.Count(before, "\r") - strings.Count(before, "\r\n")
+	for start > 0 && text[start-1] != '\n' && text[start-1] != '\r' {
+		start--
 	}
-	start := strings.LastIndexByte(before, '\n') + 1
-	start += strings.LastIndexByte(before[start:], '\r') + 1
-	return line, 1 + runeStarts(before[start:])
+	between := text[min(start, c.lineStart):max(start, c.lineStart)]
+	breaks := strings.Count(between, "\n")
+	if strings.Contains(between, "\r") {
+		breaks += strings.Count(between, "\r") - strings.Count(between, "\r\n")
+	}
+	if start < c.lineStart {
+		breaks = -breaks
+	}
+	c.lineStart, c.linesAbove, c.Read = start, c.linesAbove+breaks, c.Read+len(between)+offset-start
+	return 1 + c.linesAbove, 1 + runeStarts(text[start:offset])
 }

@@ -1,6 +1,7 @@
 package textpos
 
 import (
+	"math/rand/v2"
 	"strings"
 	"testing"
 
@@ -45,4 +46,22 @@ func TestOutOfRangeIsClamped(t *testing.T) {
 	assert.Equal(t, [2]int{2, 2}, [2]int{line, column})
 	assert.Equal(t, 2, index.Offset(1, 99))
 	assert.Equal(t, 4, index.Offset(9, 1))
+}
+
+func TestACursorAgreesWithTheIndexInAnyOrder(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	pieces := []string{"a", "é", "\n", "\r", "\r\n", "word "}
+	for range 200 {
+		text := ""
+		for range 40 {
+			text += pieces[random.IntN(len(pieces))]
+		}
+		index, cursor := New(text), Cursor{}
+		for range 40 {
+			offset := random.IntN(len(text) + 1)
+			wantLine, wantColumn := index.Position(offset)
+			line, column := cursor.Position(text, offset)
+			require.Equal(t, [2]int{wantLine, wantColumn}, [2]int{line, column}, "%q at %d", text, offset)
+		}
+	}
 }

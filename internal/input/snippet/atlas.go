@@ -15,8 +15,6 @@ type atlas struct {
 	texts []text
 	// fragments and blocks are in order; see [Program.InFragment] and [Program.InLaterBlock].
 	fragments, blocks []stretch
-	// counted is the bytes read to place offsets before there were indexes.
-	counted int
 }
 
 // text is a cell that the user gave, or text that was decoded or put together from others.
@@ -27,10 +25,12 @@ type text struct {
 	// pieces is nil for a cell, and number 0 unless it is one of several.
 	pieces []piece
 	number int
+	// cursor places offsets until there is an index.
+	cursor textpos.Cursor
 	index  *textpos.Index
 }
 
-func (t text) end() int { return t.base + len(t.content) }
+func (t *text) end() int { return t.base + len(t.content) }
 
 // unseen stands for the offset of what the user did not give, or gave only as the context of a change.
 const unseen = -1
@@ -164,30 +164,29 @@ func (a *atlas) locate(from, to int) (start, end Place) {
 	if cell == nil {
 		return start, end
 	}
-	if start = a.place(cell, first); from == to {
+	if start = cell.place(first); from == to {
 		return start, start
 	}
 	lastCell, last := a.trace(to, true)
 	if lastCell != cell || last < first {
 		last = bytescan.LineEnd(cell.content, min(first, len(cell.content)))
 	}
-	return start, a.place(cell, last)
+	return start, cell.place(last)
 }
 
 const countingPerByte = 4
 
-func (a *atlas) place(cell *text, offset int) Place {
-	at := Place{Cell: cell.number}
-	// Counting up to a few places, or to many near the top, is quicker than indexing the text.
-	if offset <= len(cell.content) && a.counted <= countingPerByte*len(cell.content) {
-		a.counted += offset + 1
-		at.Line, at.Column = textpos.Position(cell.content, offset)
+func (t *text) place(offset int) Place {
+	at := Place{Cell: t.number}
+	// Reading on from one place to the next is quicker than indexing the text, unless they are in no order.
+	if offset <= len(t.content) && t.cursor.Read <= countingPerByte*len(t.content) {
+		at.Line, at.Column = t.cursor.Position(t.content, offset)
 		return at
 	}
-	if cell.index == nil {
-		cell.index = textpos.New(cell.content)
+	if t.index == nil {
+		t.index = textpos.New(t.content)
 	}
-	at.Line, at.Column = cell.index.Position(offset)
+	at.Line, at.Column = t.index.Position(offset)
 	return at
 }
 
