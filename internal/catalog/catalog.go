@@ -69,19 +69,35 @@ func Method(name string) Entry {
 }
 
 func remembered(asked recall.Question, find func(string) Entry) Entry {
-	isUnlisted := func(e Entry) bool { return len(e.Facts) == 0 && !e.Typed && e.Path == asked.Subject }
-	if unlisted.Answer(asked, func() bool { return isUnlisted(find(asked.Subject)) }) {
+	var found *answer
+	isUnlisted := func() bool {
+		entry := find(asked.Subject)
+		if len(entry.Facts) > 0 || entry.Typed || entry.Path != asked.Subject {
+			found = newAnswer(asked, entry)
+		}
+		return found == nil
+	}
+	if unlisted.Answer(asked, isUnlisted) {
 		return Entry{Path: asked.Subject}
 	}
 	slot := &listed[(maphash.String(seed, asked.Subject)+uint64(asked.Kind))%uint64(len(listed))]
-	known := slot.Load()
-	if known == nil || known.asked != asked {
-		// The name may be a slice of a program, which the entry must not keep alive.
-		asked.Subject = strings.Clone(asked.Subject)
-		known = &answer{asked, find(asked.Subject)}
-		slot.Store(known)
+	if known := slot.Load(); known != nil && known.asked == asked {
+		return known.Entry
 	}
-	return known.Entry
+	if found == nil {
+		found = newAnswer(asked, find(asked.Subject))
+	}
+	slot.Store(found)
+	return found.Entry
+}
+
+// newAnswer copies the names, which may be slices of a program that the answer must not keep alive.
+func newAnswer(asked recall.Question, entry Entry) *answer {
+	isSame := entry.Path == asked.Subject
+	if asked.Subject = strings.Clone(asked.Subject); isSame {
+		entry.Path = asked.Subject
+	}
+	return &answer{asked, entry}
 }
 
 func find(asked string) Entry {

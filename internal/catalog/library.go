@@ -22,7 +22,9 @@ type Library struct {
 	// spelt holds the patterns whose last name has no wildcard, and chains finds them by a hash of that name.
 	spelt  []speltPattern
 	chains []uint32
-	loose  []loosePattern
+	// loose holds the others, and outlines the outline of each.
+	loose    []loosePattern
+	outlines []outline
 	// named holds the last names of the rows that hold wherever they are written.
 	named []string
 	// untypedShapes has the bit of each method that a ?. row spells out, and looseUntyped holds the other ?. rows, less that start.
@@ -107,13 +109,16 @@ func (l *Library) match(facts Facts, path string) (all Facts, spelt bool) {
 	spelt = len(facts) > start
 	// What is harmless is an exception to the rows that take any last name.
 	if !facts[start:].Has(Harmless, "") {
-		for i := range l.loose {
-			if l.loose[i].fits(path, name) {
+		has := outlineOf(path, name, path)
+		for i, needed := range l.outlines {
+			if needed&^has == 0 && l.loose[i].fits(path, name) {
 				add(l.loose[i].row)
 			}
 		}
 	}
-	slices.SortStableFunc(facts[start:], func(a, b *Fact) int { return a.Line - b.Line })
+	if len(facts) > start+1 {
+		slices.SortStableFunc(facts[start:], func(a, b *Fact) int { return a.Line - b.Line })
+	}
 	return slices.Clip(facts), spelt
 }
 
@@ -135,8 +140,9 @@ func (l *Library) chainOf(name string) *uint32 {
 func (l *Library) add(text string, row *row) {
 	name := lastName(text)
 	method, isUntyped := strings.CutPrefix(text, Untyped)
-	if strings.ContainsAny(name, "*~") {
-		if l.loose = append(l.loose, loosePattern{newPattern(text), row}); isUntyped {
+	if hasWildcard(name) {
+		loose := loosePattern{newPattern(text), row}
+		if l.loose, l.outlines = append(l.loose, loose), append(l.outlines, loose.outline()); isUntyped {
 			l.looseUntyped = append(l.looseUntyped, loosePattern{newPattern(method), row})
 		}
 	} else if l.spelt = append(l.spelt, speltPattern{text: text, row: row}); isUntyped {

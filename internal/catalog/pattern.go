@@ -22,11 +22,31 @@ func newPattern(spelt string) pattern {
 	return p
 }
 
+// outline is the letters that turn most paths away: a bit for the first of the path, the first of its last name, and the last.
+type outline uint64
+
+func outlineOf(path, name, end string) (o outline) {
+	const bitsEach = 21
+	if path != "" {
+		o |= 1 << (path[0] % bitsEach)
+	}
+	if name != "" {
+		o |= 1 << (bitsEach + name[0]%bitsEach)
+	}
+	if end != "" {
+		o |= 1 << (2*bitsEach + end[len(end)-1]%bitsEach)
+	}
+	return o
+}
+
+// outline has only the letters that the pattern spells out.
+func (p *pattern) outline() outline {
+	name, _, _ := strings.Cut(p.name, "*")
+	return outlineOf(p.start, name, p.end)
+}
+
 // fits takes a path and its last name.
 func (p *pattern) fits(path, name string) bool {
-	if p.end != "" && (path == "" || path[len(path)-1] != p.end[len(p.end)-1]) {
-		return false
-	}
 	return strings.HasSuffix(path, p.end) && strings.HasPrefix(path, p.start) && (p.name == "" || Matches(p.name, name)) && Matches(p.spelt, path)
 }
 
@@ -53,12 +73,28 @@ func matchesRun(rest, path, stops string) bool {
 	if after, dotted := strings.CutPrefix(rest, "."); dotted && !strings.Contains(stops, ".") && Matches(after, path) {
 		return true
 	}
-	for taken := 0; !Matches(rest, path[taken:]); taken++ {
-		if taken == len(path) || strings.IndexByte(stops, path[taken]) >= 0 {
-			return false
+	longest := len(path)
+	if stop := strings.IndexAny(path, stops); stop >= 0 {
+		longest = stop
+	}
+	if taken := len(path) - len(rest); !hasWildcard(rest) {
+		return 0 <= taken && taken <= longest && path[taken:] == rest
+	}
+	for taken := range longest + 1 {
+		if Matches(rest, path[taken:]) {
+			return true
 		}
 	}
-	return true
+	return false
+}
+
+func hasWildcard(pattern string) bool {
+	for i := range len(pattern) {
+		if pattern[i] == '*' || pattern[i] == '~' {
+			return true
+		}
+	}
+	return false
 }
 
 // expand gives each pattern that braces make, which may nest: a.{b,c{,d}} is a.b, a.c and a.cd. It appends them in turn
