@@ -158,10 +158,13 @@ func (b *builder) readAttribute(n *ast.Attribute) *Value {
 		return known
 	}
 	field, isField := b.fieldOf(n)
-	switch {
-	case !isField || !b.isDefined(field):
+	if !isField {
 		return b.pick(owner, key{attribute, string(n.Attr)})
-	case b.isGenerated(field) || !b.isSet(field) && len(b.membersOf(field)) == 0:
+	}
+	switch writers, members := b.writersOf(field), b.membersOf(field); {
+	case len(writers.nodes) == 0 && len(members) == 0:
+		return b.pick(owner, key{attribute, string(n.Attr)})
+	case b.isGenerated(members) || !writers.assigns && len(members) == 0:
 		return b.either(b.cell(field).value, b.pick(owner, key{attribute, string(n.Attr)}))
 	}
 	return b.cell(field).value

@@ -51,18 +51,21 @@ type Program struct {
 
 // memory is kept from one program to the next.
 type memory struct {
-	values   slab.Slab[Value]
-	lists    slab.Slab[*Value]
-	links    slab.Slab[link]
-	slots    slab.Slab[slot]
-	labels   slab.Slab[label]
-	notes    slab.Slab[binding]
-	traces   slab.Slab[trace]
-	bodies   slab.Slab[function]
-	stores   slab.Slab[cell]
-	sites    slab.Slab[*ast.Call]
-	textSets slab.Slab[textSet]
-	strings  slab.Slab[string]
+	values    slab.Slab[Value]
+	lists     slab.Slab[*Value]
+	links     slab.Slab[link]
+	slots     slab.Slab[slot]
+	labels    slab.Slab[label]
+	notes     slab.Slab[binding]
+	traces    slab.Slab[trace]
+	bodies    slab.Slab[function]
+	stores    slab.Slab[cell]
+	sites     slab.Slab[*ast.Call]
+	changes   slab.Slab[writers]
+	nodes     slab.Slab[ast.Ast]
+	namesakes slab.Slab[*sema.Variable]
+	textSets  slab.Slab[textSet]
+	strings   slab.Slab[string]
 	// walked holds the expressions of each function in turn, and spare the lists of the last walk.
 	walked      []ast.Expr
 	spare       paths
@@ -124,6 +127,9 @@ func (p *Program) Release() {
 	p.bodies.Reset()
 	p.stores.Reset()
 	p.sites.Reset()
+	p.changes.Reset()
+	p.nodes.Reset()
+	p.namesakes.Reset()
 	p.textSets.Reset()
 	p.strings.Reset()
 	clear(p.walked)

@@ -27,11 +27,15 @@ type cell struct {
 	written []*Value
 }
 
+// writers holds a node for each time that code may change a place. assigns says that one of them sets a field.
+type writers struct {
+	nodes   []ast.Ast
+	assigns bool
+}
+
 // index says which functions to walk to know a place or a parameter. Each part is made when first needed.
 type index struct {
-	// writers holds a node for each time that code may change a place; assigned marks the fields that it sets.
-	writers  map[place][]ast.Ast
-	assigned map[place]bool
+	writers map[place]*writers
 	// hasDeclarations says that writers includes the global and nonlocal statements.
 	hasDeclarations bool
 	outers          map[*sema.Scope]bool
@@ -83,7 +87,7 @@ func (p *Program) contents(c *cell) []*Value {
 		}
 		return values
 	}
-	for _, writer := range p.writersOf(c.place) {
+	for _, writer := range p.writersOf(c.place).nodes {
 		p.build(p.functionAround(writer))
 	}
 	values := c.written
@@ -106,7 +110,7 @@ func (p *Program) memberValue(member *sema.Variable) *Value {
 }
 
 func (p *Program) writtenElsewhere(v *sema.Variable) bool {
-	return p.hasInner(p.bodyOf(v.Scope)) && len(p.writersOf(place{variable: v, elsewhere: true})) > 0
+	return p.hasInner(p.bodyOf(v.Scope)) && len(p.writersOf(place{variable: v, elsewhere: true}).nodes) > 0
 }
 
 // hasInner reports whether functions are defined in a body. Most have none, and so share no variable.
@@ -122,38 +126,40 @@ func (p *Program) hasInner(body *sema.Scope) bool {
 	return body == p.module.Global || p.outers[body]
 }
 
-func (p *Program) isSet(field place) bool {
-	p.writersOf(field)
-	return p.assigned[field]
-}
-
-// isGenerated reports whether a field is declared as in a dataclass, whose constructor sets it unseen.
-func (p *Program) isGenerated(field place) bool {
-	members := p.membersOf(field)
+// isGenerated reports whether a field's members are declared as in a dataclass, whose constructor sets it unseen.
+func (p *Program) isGenerated(members []*sema.Variable) bool {
 	if len(members) == 0 {
 		return false
 	}
 	class := members[0].Scope.Node.(*ast.ClassDef)
-	return sema.Is[*pyast.AnnAssign](p.module.Parent(members[0].Bindings[0].Node)) && field.field != strings.ToUpper(field.field) &&
+	return sema.Is[*pyast.AnnAssign](p.module.Parent(members[0].Bindings[0].Node)) && members[0].Name != strings.ToUpper(members[0].Name) &&
 		len(class.DecoratorList)+len(class.Bases) > 0 && members[0].Scope.Find("__init__") == nil
 }
 
-func (p *Program) isDefined(field place) bool {
-	return len(p.writersOf(field)) > 0 || len(p.membersOf(field)) > 0
-}
-
-func (p *Program) writersOf(at place) []ast.Ast {
+func (p *Program) writersOf(at place) writers {
 	if p.writers == nil {
 		p.findWriters()
 	}
 	if at.variable != nil && at.variable.BoundElsewhere() && !p.hasDeclarations {
 		p.findDeclarations()
 	}
-	return p.writers[at]
+	if found := p.writers[at]; found != nil {
+		return *found
+	}
+	return writers{}
+}
+
+func (p *Program) addWriter(at place, node ast.Ast, assigns bool) {
+	found := p.writers[at]
+	if found == nil {
+		found = p.changes.New()
+		p.writers[at] = found
+	}
+	found.nodes, found.assigns = p.nodes.Append(found.nodes, node), found.assigns || assigns
 }
 
 func (p *Program) findWriters() {
-	p.writers, p.assigned = map[place][]ast.Ast{}, map[place]bool{}
+	p.writers = make(map[place]*writers, len(p.module.Stored)/2)
 	for _, n := range p.module.Subscripts {
 		if n.Ctx == ast.Store {
 			p.noteChange(n.Value)
@@ -186,8 +192,7 @@ func (p *Program) noteDeclared(statement ast.Stmt, names []ast.Identifier) {
 
 func (p *Program) noteVariable(v *sema.Variable, writer ast.Ast) {
 	if v != nil && p.bodyOf(v.Scope) != p.Body(writer) {
-		at := place{variable: v, elsewhere: true}
-		p.writers[at] = append(p.writers[at], writer)
+		p.addWriter(place{variable: v, elsewhere: true}, writer, false)
 	}
 }
 
@@ -200,8 +205,7 @@ func (p *Program) noteChange(e ast.Expr) {
 			e, names = p.partNamedBy(n), names+1
 		case *ast.Attribute:
 			if field, ok := p.fieldOf(n); ok {
-				p.writers[field] = append(p.writers[field], n)
-				p.assigned[field] = p.assigned[field] || n.Ctx == ast.Store
+				p.addWriter(field, n, n.Ctx == ast.Store)
 				return
 			}
 			e = n.Value
@@ -251,13 +255,19 @@ func (p *Program) membersOf(field place) []*sema.Variable {
 		for _, class := range p.module.Classes {
 			for v := range p.module.Inner(class).Variables() {
 				if len(v.Bindings) > 0 {
-					p.members[v.Name] = append(p.members[v.Name], v)
+					p.members[v.Name] = p.namesakes.Append(p.members[v.Name], v)
 				}
 			}
 		}
 	}
 	all := p.members[field.field]
 	if field.family == nil || len(all) == 0 {
+		return all
+	}
+	if len(all) == 1 {
+		if p.family(all[0].Scope.Node.(*ast.ClassDef)) != field.family {
+			return nil
+		}
 		return all
 	}
 	if p.familyMembers == nil {
@@ -267,7 +277,7 @@ func (p *Program) membersOf(field place) []*sema.Variable {
 		p.familyMembers[sorted] = all
 		for _, v := range all {
 			at := place{family: p.family(v.Scope.Node.(*ast.ClassDef)), field: v.Name}
-			p.familyMembers[at] = append(p.familyMembers[at], v)
+			p.familyMembers[at] = p.namesakes.Append(p.familyMembers[at], v)
 		}
 	}
 	return p.familyMembers[field]
