@@ -302,7 +302,8 @@ func (l *lexer) openBracket(t token, pos int) {
 		l.refuse(pos, pos+1, tooManyBrackets)
 		return
 	}
-	l.open = append(l.open, opening{start: l.start})
+	l.open = append(l.open, opening{})
+	l.open[len(l.open)-1].start = l.start
 	l.token, l.pos = t, pos+1
 }
 

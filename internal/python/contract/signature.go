@@ -89,7 +89,7 @@ func parameterList(m *sema.Module, def *ast.FunctionDef, annotate func(sema.Para
 		if p.KeywordOnly && (i == 0 || !parameters[i-1].KeywordOnly && parameters[i-1].Stars == 0) {
 			parts = append(parts, "*")
 		}
-		part, equals := strings.Repeat("*", p.Stars)+string(p.Arg.Arg), "="
+		part, equals := "**"[:p.Stars]+string(p.Arg.Arg), "="
 		if written := annotate(p); written != "" {
 			part, equals = part+": "+written, " = "
 		}

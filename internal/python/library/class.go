@@ -106,8 +106,8 @@ func (r *reader) readFallback(scope *sema.Scope) *fallback {
 	if !ok || len(def.Args.Args) != 2 {
 		return f
 	}
-	f.declared, f.givesAnything = r.function(def).result, len(r.returnsOf(def)) == 0
-	for _, value := range r.returnsOf(def) {
+	f.declared, f.givesAnything = r.function(def).result, len(r.Inner(def).Returns) == 0
+	for _, value := range r.Inner(def).Returns {
 		switch n := value.(type) {
 		case *ast.Subscript:
 			f.givesItems = true

@@ -128,7 +128,7 @@ func (q *query) throughCall(d definition, isCalled bool) (definition, bool) {
 
 // decorationBy says what a function does as a decorator, or returns nil if that cannot be told.
 func (r *reader) decorationBy(def *ast.FunctionDef) *decoration {
-	returned := r.returnsOf(def)
+	returned := r.Inner(def).Returns
 	if len(returned) == 0 {
 		return nil
 	}

@@ -63,7 +63,7 @@ func (r *reader) function(def *ast.FunctionDef) *function {
 
 // keepsTo is false for a function that may return something other than it declares, as unchecked code often does.
 func (r *reader) keepsTo(def *ast.FunctionDef, declared string) bool {
-	return !slices.ContainsFunc(r.returnsOf(def), func(returned ast.Expr) bool {
+	return !slices.ContainsFunc(r.Inner(def).Returns, func(returned ast.Expr) bool {
 		return slices.ContainsFunc(r.Resolve(returned), func(value sema.Value) bool {
 			switch value.Kind {
 			case sema.Instance:
@@ -109,19 +109,6 @@ func (r *reader) functionsIn(v *sema.Variable) (definitions []definition) {
 		}
 	}
 	return definitions
-}
-
-// returnsOf lists the values of a function's return statements, with nil for one that has none.
-func (r *reader) returnsOf(def *ast.FunctionDef) []ast.Expr {
-	if r.returns == nil {
-		r.returns = map[*sema.Scope][]ast.Expr{}
-		for _, node := range r.Restricted {
-			if statement, ok := node.(*ast.Return); ok {
-				r.returns[r.ScopeOf(node)] = append(r.returns[r.ScopeOf(node)], statement.Value)
-			}
-		}
-	}
-	return r.returns[r.Inner(def)]
 }
 
 // isParameter reports whether an expression is sure to be the argument that a parameter was given.

@@ -158,8 +158,10 @@ func (l *Library) Submodules(parent string) []string {
 
 // Member returns an attribute of a module or class. Of anything else, every attribute may exist.
 func (l *Library) Member(owner Thing, name string) Thing {
-	if sometimes, ok := stdlib.Module(owner.Module); ok && !owner.IsNamespace() {
-		return Thing{Exists: true, guessed: true, Module: l.Member(standardThing(sometimes), name).Module}
+	if owner.Module != "" && !owner.IsNamespace() {
+		if sometimes, ok := stdlib.Module(owner.Module); ok {
+			return Thing{Exists: true, guessed: true, Module: l.Member(standardThing(sometimes), name).Module}
+		}
 	}
 	return l.rememberedMember(owner, name)
 }

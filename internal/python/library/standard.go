@@ -59,7 +59,7 @@ func (s *standard) thingOf(member stdlib.Member, name string) Thing {
 
 // standardRoutine returns nil for a member that is no known function.
 func standardRoutine(member stdlib.Member, name string, inClass bool) *routine {
-	r := &routine{name: strings.Clone(name), access: asStatic}
+	var r routine
 	for listed := range member.Overloads() {
 		access := asStatic
 		switch {
@@ -77,7 +77,8 @@ func standardRoutine(member stdlib.Member, name string, inClass bool) *routine {
 	if len(r.overloads) == 0 {
 		return nil
 	}
-	return r
+	r.name = strings.Clone(name)
+	return new(r)
 }
 
 func (s *standard) names(_ *query, owner Thing) []string {

@@ -184,7 +184,6 @@ type reader struct {
 
 	classes   map[*ast.ClassDef]*class
 	functions map[*ast.FunctionDef]*function
-	returns   map[*sema.Scope][]ast.Expr
 	depth     int
 }
 

@@ -45,7 +45,7 @@ func (m *Module) sourceOf(b *Binding) *source {
 	case *ast.Arg:
 		b.source = m.opaque(n.Arg)
 	default:
-		b.source = m.newSource(source{kind: fromExpr, expr: m.AssignedTo(b)})
+		b.source = m.valueOf(m.AssignedTo(b))
 	}
 	return b.source
 }
@@ -101,7 +101,7 @@ func (c *collector) elementOf(value *source, i, star, count int) *source {
 }
 
 func (c *collector) eachOf(iterable ast.Expr) *source {
-	return c.newSource(source{kind: fromIteration, of: c.newSource(source{kind: fromExpr, expr: iterable})})
+	return c.newSource(source{kind: fromIteration, of: c.valueOf(iterable)})
 }
 
 func (c *collector) augment(n *ast.AugAssign, id int32) {
@@ -112,7 +112,7 @@ func (c *collector) augment(n *ast.AugAssign, id int32) {
 	case !ok:
 		c.memory.stores = append(c.memory.stores, attributeStore{n.Target, c.opaque("")})
 	case n.Op == ast.Add:
-		c.bind(name.Id, name, c.newSource(source{kind: fromSum, expr: name, of: c.newSource(source{kind: fromExpr, expr: n.Value})}))
+		c.bind(name.Id, name, c.newSource(source{kind: fromSum, expr: name, of: c.valueOf(n.Value)}))
 	default:
 		c.bind(name.Id, name, c.opaque(name.Id))
 	}
@@ -120,10 +120,10 @@ func (c *collector) augment(n *ast.AugAssign, id int32) {
 
 func (c *collector) annotate(n *pyast.AnnAssign, id int32) {
 	c.optional(n.Value, id)
-	described := c.newSource(source{kind: fromAnnotation, expr: n.Annotation})
+	described := c.describedBy(n.Annotation)
 	if n.Value != nil {
 		c.noteAssignment(n.Target, n.Value)
-		value := c.newSource(source{kind: fromExpr, expr: n.Value})
+		value := c.valueOf(n.Value)
 		// In a class, a constant may be only the default of a field.
 		if c.scope.Kind == ClassScope || !isPlainConstant(n.Value) {
 			value = c.either(value, described)
@@ -156,7 +156,7 @@ func (c *collector) walrus(n *pyast.NamedExpr, id int32) {
 	c.visit(n.Value, id)
 	c.enter(n.Target, id)
 	c.noteAssignment(n.Target, n.Value)
-	value := c.newSource(source{kind: fromExpr, expr: n.Value})
+	value := c.valueOf(n.Value)
 	inner, deferred := c.scope, false
 	for ; c.scope.Kind == ComprehensionScope; c.scope = c.scope.Parent {
 		deferred = deferred || c.scope.deferred

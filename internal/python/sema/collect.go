@@ -162,7 +162,7 @@ func (c *collector) statement(node pyast.AnyNode, id int32) {
 			c.assign(target, id, nil)
 		}
 	case *ast.Return:
-		c.Restricted = append(c.Restricted, n)
+		c.Restricted, c.scope.Returns = append(c.Restricted, n), c.memory.expressions.Append(c.scope.Returns, n.Value)
 		c.result(n.Value, id)
 	case *ast.If:
 		c.Ifs = append(c.Ifs, n)

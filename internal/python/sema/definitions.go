@@ -13,7 +13,7 @@ import (
 
 func (c *collector) newScope(kind ScopeKind, node ast.Ast) *Scope {
 	scope := c.memory.scopes.New()
-	*scope = Scope{Kind: kind, Node: node, Parent: c.scope, index: int32(len(c.scopes)), definedAt: c.now}
+	scope.Kind, scope.Node, scope.Parent, scope.index, scope.definedAt = kind, node, c.scope, int32(len(c.scopes)), c.now
 	if c.scope != nil {
 		scope.class, scope.mangler = c.scope.class, c.scope.mangler
 	}
@@ -118,10 +118,10 @@ func (c *collector) parameter(parameter Parameter, first bool) {
 		value = c.opaque(name)
 	}
 	if parameter.Default != nil {
-		value = c.either(value, c.newSource(source{kind: fromExpr, expr: parameter.Default}))
+		value = c.either(value, c.valueOf(parameter.Default))
 	}
 	if parameter.Annotation != nil && parameter.Stars == 0 {
-		value = c.either(value, c.newSource(source{kind: fromAnnotation, expr: parameter.Annotation}))
+		value = c.either(value, c.describedBy(parameter.Annotation))
 	}
 	if v := c.bind(name, parameter.Arg, value); len(v.Bindings) > 1 {
 		c.RepeatedParameters = append(c.RepeatedParameters, parameter.Arg)

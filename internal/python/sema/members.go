@@ -45,9 +45,11 @@ func (m *Module) externalAttribute(owner Value, name string) Value {
 		return external(module)
 	}
 	// A library's own os may be a different thing, but its system is not given the benefit of the doubt.
-	if module := reexported(owner.LastName()); module != "" && !owner.Unimported && owner.IsNamed() {
-		if inner := external(m.path(module, ".", name)); inner.Forbidden() != "" || inner.Name == moduleTable {
-			return inner
+	if name == "modules" || isPolicedWord(name) {
+		if module := reexported(owner.LastName()); module != "" && !owner.Unimported && owner.IsNamed() {
+			if inner := external(m.path(module, ".", name)); inner.Forbidden() != "" || inner.Name == moduleTable {
+				return inner
+			}
 		}
 	}
 	switch {
@@ -169,7 +171,7 @@ func (m *Module) super(call *ast.Call) Values {
 	if class := m.ScopeOf(call).class; class != nil {
 		for _, base := range class.Bases {
 			values = m.union(values, m.read(m.derive(derivedKey{kind: fromAnnotation, node: base}, func() *source {
-				return m.newSource(source{kind: fromAnnotation, expr: base})
+				return m.describedBy(base)
 			})))
 		}
 	}
@@ -182,10 +184,10 @@ func (m *Module) resultsOf(function ast.Ast) Values {
 	if scope.results == nil {
 		m.Hold(2 * bytesPerSource * len(scope.given))
 		for _, value := range scope.given {
-			m.join(&scope.results, m.newSource(source{kind: fromExpr, expr: value}))
+			m.join(&scope.results, m.valueOf(value))
 		}
 		if def, ok := function.(*ast.FunctionDef); ok && def.Returns != nil {
-			m.join(&scope.results, m.newSource(source{kind: fromAnnotation, expr: def.Returns}))
+			m.join(&scope.results, m.describedBy(def.Returns))
 		}
 	}
 	if scope.results == nil {

@@ -179,7 +179,7 @@ func (m *Module) instancesOf(annotation ast.Expr) Values {
 		named := m.Resolve(n)
 		if aliased := m.aliasedType(n, named); aliased != nil {
 			return m.read(m.derive(derivedKey{kind: fromAnnotation, node: aliased}, func() *source {
-				return m.newSource(source{kind: fromAnnotation, expr: aliased})
+				return m.describedBy(aliased)
 			}))
 		}
 		return m.each(named, m.instanceOf)
@@ -258,9 +258,9 @@ func (m *Module) elements(v Value) Values {
 		}
 		for _, element := range Elements(v.Node) {
 			if starred, ok := element.(*ast.Starred); ok {
-				m.join(&joined, m.newSource(source{kind: fromIteration, of: m.newSource(source{kind: fromExpr, expr: starred.Value})}))
+				m.join(&joined, m.newSource(source{kind: fromIteration, of: m.valueOf(starred.Value)}))
 			} else if element != nil {
-				m.join(&joined, m.newSource(source{kind: fromExpr, expr: element}))
+				m.join(&joined, m.valueOf(element))
 			}
 		}
 		return joined

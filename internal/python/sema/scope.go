@@ -27,6 +27,8 @@ type Scope struct {
 	Kind   ScopeKind
 	Node   ast.Ast
 	Parent *Scope
+	// Returns holds the values of the scope's return statements, with nil for one that has none.
+	Returns []ast.Expr
 
 	index     int32
 	variables variableSet
@@ -70,9 +72,16 @@ func (s *Scope) Class() *ast.ClassDef {
 	return outer.class
 }
 
-// ReturnsAName is false for a function that never returns a variable as it stands, as `return self` does.
-func (s *Scope) ReturnsAName() bool {
-	return slices.ContainsFunc(s.given, func(value ast.Expr) bool { return Is[*ast.Name](value) || Is[*ast.IfExp](value) })
+// MayReturnSelf is false for a function that never returns its first parameter, nor a variable that may be assigned that.
+func (m *Module) MayReturnSelf(function *Scope) bool {
+	return slices.ContainsFunc(function.given, func(value ast.Expr) bool {
+		name, isName := value.(*ast.Name)
+		if !isName {
+			return Is[*ast.IfExp](value)
+		}
+		v := m.Variable(name)
+		return v != nil && len(v.Bindings) == 1 && (v.selfOf != nil || Is[*ast.Name](m.AssignedTo(v.Bindings[0])))
+	})
 }
 
 // Find returns the variable that the scope itself binds by that name, or nil.

@@ -117,7 +117,25 @@ func (m *Module) newSource(s source) *source {
 	return allocated
 }
 
-func (m *Module) constant(v Value) *source { return m.newSource(source{values: m.single(v)}) }
+// The commonest sources are made in place, which spares copying a whole one.
+
+func (m *Module) constant(v Value) *source {
+	s := m.memory.sources.New()
+	s.values = m.single(v)
+	return s
+}
+
+func (m *Module) valueOf(e ast.Expr) *source {
+	s := m.memory.sources.New()
+	s.kind, s.expr = fromExpr, e
+	return s
+}
+
+func (m *Module) describedBy(annotation ast.Expr) *source {
+	s := m.valueOf(annotation)
+	s.kind = fromAnnotation
+	return s
+}
 
 func (m *Module) opaque(name ast.Identifier) *source { return m.constant(Value{Name: string(name)}) }
 
@@ -131,7 +149,9 @@ func (m *Module) join(joined **source, member *source) {
 	if *joined == nil {
 		*joined = m.newSource(source{kind: fromJoin})
 	}
-	(*joined).next = m.newSource(source{kind: fromLink, of: member, other: *joined, next: (*joined).next})
+	link := m.memory.sources.New()
+	link.kind, link.of, link.other, link.next = fromLink, member, *joined, (*joined).next
+	(*joined).next = link
 }
 
 // derive returns the one source for key, made by create when it is first needed.
@@ -151,7 +171,7 @@ func (m *Module) derive(key derivedKey, create func() *source) *source {
 // indirect evaluates an expression that stands elsewhere, and so may lead back to the one being evaluated.
 func (m *Module) indirect(e ast.Expr) Values {
 	return m.read(m.derive(derivedKey{kind: fromExpr, node: e}, func() *source {
-		return m.newSource(source{kind: fromExpr, expr: e})
+		return m.valueOf(e)
 	}))
 }
 

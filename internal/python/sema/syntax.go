@@ -95,7 +95,7 @@ type Parameter struct {
 	// Default may be nil.
 	Default ast.Expr
 	// Stars is 1 for *args and 2 for **kwargs.
-	Stars       int
+	Stars       uint8
 	KeywordOnly bool
 }
 

@@ -217,6 +217,9 @@ func (m *Module) union(a, b Values) Values {
 		return a
 	}
 	m.spend(len(b) * (1 + len(a)/mostOrdinaryValues))
+	if len(b) == 1 && a[0] == b[0] {
+		return a
+	}
 	m.merged = append(m.merged[:0], a...)
 	for _, v := range b {
 		if slices.Contains(m.merged, v) {
@@ -240,7 +243,12 @@ func (m *Module) union(a, b Values) Values {
 	return m.memory.values.Copy(m.merged...)
 }
 
-func (m *Module) single(v Value) Values { return m.memory.values.One(v) }
+func (m *Module) single(v Value) Values {
+	// Field by field: the processor stalls on copying a struct that was just written in parts.
+	one := m.memory.values.Make(1)
+	one[0].Kind, one[0].Unimported, one[0].Name, one[0].Node = v.Kind, v.Unimported, v.Name, v.Node
+	return one
+}
 
 var nameless = Values{{Kind: Unknown}}
 

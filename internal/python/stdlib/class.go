@@ -19,26 +19,11 @@ func (n Namespace) Key() string { return n.key }
 // ClassName returns the name of a class, without its module.
 func (n Namespace) ClassName() string { return n.key[strings.LastIndexByte(n.key, ':')+1:] }
 
-// lineage yields a class and its ancestors.
-func (n Namespace) lineage() iter.Seq[Namespace] {
-	ancestors, _, _ := strings.Cut(n.ancestors, metaclassMark)
-	return func(yield func(Namespace) bool) {
-		if !yield(n) {
-			return
-		}
-		for key := range strings.FieldsSeq(ancestors) {
-			if ancestor, _ := section(key); !yield(ancestor) {
-				return
-			}
-		}
-	}
-}
-
 // Inherited looks up what a class gives its instances and its subclasses. It finds only what the index lists.
-func (n Namespace) Inherited(name string) (Member, bool) { return n.find(name, n.lineage(), true) }
+func (n Namespace) Inherited(name string) (Member, bool) { return n.find(name, true) }
 
 // InstanceNames lists the attributes of a class's instances.
-func (n Namespace) InstanceNames() []string { return namesIn(n.lineage(), true) }
+func (n Namespace) InstanceNames() []string { return n.names(true) }
 
 // InstanceMayGain reports whether an instance could have an attribute that its class does not list.
 func (n Namespace) InstanceMayGain(name string) bool {
@@ -87,9 +72,9 @@ func (m Member) isProperty() bool { return strings.HasPrefix(m.overloads, ">") }
 // It yields none if the member is no function, or if they are not known.
 func (m Member) Overloads() iter.Seq[Overload] {
 	return func(yield func(Overload) bool) {
-		for text := range strings.FieldsFuncSeq(m.overloads, func(r rune) bool { return r == '\t' }) {
+		for text := range strings.SplitSeq(m.overloads, "\t") {
 			parameters, results, _ := strings.Cut(text, ">")
-			if !yield(Overload{strings.Trim(parameters, "()"), parameters == "", results}) {
+			if text != "" && !yield(Overload{strings.Trim(parameters, "()"), parameters == "", results}) {
 				return
 			}
 		}

@@ -83,7 +83,7 @@ func (m Member) ModuleName() string { return Namespace{key: m.target}.ModuleName
 
 // Member looks an attribute up, in a class's ancestors and metaclasses too. It returns false only if no version has it.
 func (n Namespace) Member(name string) (member Member, found bool) {
-	member, found = n.find(name, n.holders(), false)
+	member, found = n.find(name, false)
 	if member.overloads != "" && n.ModuleName() == "" {
 		// A metaclass's methods are not described as its classes have them.
 		inherited, _ := n.Inherited(name)
@@ -93,8 +93,8 @@ func (n Namespace) Member(name string) (member Member, found bool) {
 }
 
 // find merges what the holders list under a name.
-func (n Namespace) find(name string, holders iter.Seq[Namespace], ofInstance bool) (member Member, found bool) {
-	for holder := range holders {
+func (n Namespace) find(name string, ofInstance bool) (member Member, found bool) {
+	for holder := range n.holders(ofInstance) {
 		notes, ok := holder.notes(name)
 		if !ok || !ofInstance && strings.HasPrefix(notes, onInstances) {
 			continue
@@ -136,10 +136,10 @@ func (n Namespace) mayLeaveOut(name string) bool {
 }
 
 // Names lists the attributes, a class's own before those that it inherits.
-func (n Namespace) Names() []string { return namesIn(n.holders(), false) }
+func (n Namespace) Names() []string { return n.names(false) }
 
-func namesIn(holders iter.Seq[Namespace], ofInstance bool) (names []string) {
-	for holder := range holders {
+func (n Namespace) names(ofInstance bool) (names []string) {
+	for holder := range n.holders(ofInstance) {
 		for line := range strings.SplitSeq(holder.lines, "\n") {
 			line, _, _ = strings.Cut(line, "\t")
 			if name, notes, _ := strings.Cut(line, " "); name != "" && (ofInstance || notes != onInstances) {
@@ -150,16 +150,25 @@ func namesIn(holders iter.Seq[Namespace], ofInstance bool) (names []string) {
 	return names
 }
 
-// holders yields the namespace, then each one that lends it attributes.
-func (n Namespace) holders() iter.Seq[Namespace] {
+// holders yields the namespace, then each one that lends attributes to it or to its instances.
+func (n Namespace) holders(ofInstance bool) iter.Seq[Namespace] {
 	return func(yield func(Namespace) bool) {
 		if !yield(n) {
 			return
 		}
-		for key := range strings.FieldsSeq(n.ancestors) {
-			if ancestor, _ := section(strings.TrimPrefix(key, metaclassMark)); !yield(ancestor) {
+		for rest := n.ancestors; rest != ""; {
+			var key string
+			key, rest, _ = strings.Cut(rest, " ")
+			key, isMetaclass := strings.CutPrefix(key, metaclassMark)
+			if isMetaclass && ofInstance {
 				return
 			}
+			if ancestor, _ := section(key); !yield(ancestor) {
+				return
+			}
+		}
+		if ofInstance {
+			return
 		}
 		key := moduleClass
 		if n.ModuleName() == "" {

@@ -57,7 +57,7 @@ func checkSilentMutation(p *analysis.Pass) {
 	for _, scope := range p.Scopes() {
 		class := scope.Class()
 		def, isDef := scope.Node.(*ast.FunctionDef)
-		if !isDef || class == nil || !scope.ReturnsAName() || slices.Contains(returnsSelfByProtocol, string(def.Name)) {
+		if !isDef || class == nil || !p.MayReturnSelf(scope) || slices.Contains(returnsSelfByProtocol, string(def.Name)) {
 			continue
 		}
 		var reason string
