@@ -82,7 +82,10 @@ func mayStandForCode(text string) bool {
 		return true
 	}
 	const markLength = 4
-	if text = strings.TrimRight(text, ".)]!: "); len(text) < markLength {
+	for text != "" && isClosingMark(text[len(text)-1]) {
+		text = text[:len(text)-1]
+	}
+	if len(text) < markLength {
 		return false
 	}
 	switch lower := [markLength]byte{text[0] | ' ', text[1] | ' ', text[2] | ' ', text[3] | ' '}; string(lower[:]) {
@@ -94,6 +97,10 @@ func mayStandForCode(text string) bool {
 		return true
 	}
 	return false
+}
+
+func isClosingMark(c byte) bool {
+	return c == '.' || c == ')' || c == ']' || c == '!' || c == ':' || c == ' '
 }
 
 // trimLeft is strings.TrimLeft without the set that it builds at each call, since every comment comes here.

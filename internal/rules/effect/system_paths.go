@@ -25,13 +25,16 @@ func isSystemPath(target string) bool {
 // mayBeInSystemPath reports whether a literal holds one of the names that make such a path.
 func mayBeInSystemPath(literal *ast.Str) bool {
 	const longestPath = 1 << 10
-	if len(literal.S) > longestPath || strings.Contains(string(literal.S), "\n") {
+	text := string(literal.S)
+	if len(text) > longestPath || strings.IndexByte(text, '\n') >= 0 {
 		return false
 	}
-	for part := range strings.FieldsFuncSeq(string(literal.S), func(r rune) bool { return r == '/' || r == '\\' }) {
-		if part == "etc" || part == "usr" || part == ".ssh" || slices.Contains(startUpFiles, part) {
-			return true
-		}
+	if strings.IndexByte(text, '/') < 0 && strings.IndexByte(text, '\\') < 0 {
+		return isSystemName(text)
 	}
-	return false
+	return slices.ContainsFunc(strings.Split(strings.ReplaceAll(text, `\`, "/"), "/"), isSystemName)
+}
+
+func isSystemName(part string) bool {
+	return part == "etc" || part == "usr" || strings.Contains(part, ".") && (part == ".ssh" || slices.Contains(startUpFiles, part))
 }
