@@ -96,7 +96,7 @@ func TestEveryRecordIsFound(t *testing.T) {
 		key, _, _ := strings.Cut(record, " ")
 		namespace, ok := section(key)
 		require.True(t, ok, key)
-		for holder := range namespace.holders() {
+		for holder := range namespace.holders(false) {
 			require.NotEmpty(t, holder.key, key)
 		}
 		for _, line := range slices.Collect(strings.Lines(record))[1:] {
