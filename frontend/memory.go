@@ -21,7 +21,7 @@ var parsers reuse.Pool[parser]
 func (p *parser) release() {
 	if cap(p.records) <= maxPooledNodes && len(p.source) <= maxPooledSource {
 		p.reset()
-		parsers.Put(p)
+		parsers.PutLarge(p)
 	}
 }
 

@@ -99,19 +99,31 @@ func hasWildcard(pattern string) bool {
 
 // expand gives each pattern that braces make, which may nest: a.{b,c{,d}} is a.b, a.c and a.cd. It appends them in turn
 // to start, so each holds only until the next.
-func expand(start []byte, pattern string, give func([]byte)) {
+func expand(start []byte, pattern string, give func([]byte)) { expandBefore(start, pattern, nil, give) }
+
+// ending is what follows a choice: the rest of each pattern that it is in, from the innermost out.
+type ending struct {
+	pattern string
+	next    *ending
+}
+
+func expandBefore(start []byte, pattern string, after *ending, give func([]byte)) {
 	open := strings.IndexByte(pattern, '{')
 	if open < 0 {
-		give(append(start, pattern...))
+		if start = append(start, pattern...); after == nil {
+			give(start)
+		} else {
+			expandBefore(start, after.pattern, after.next, give)
+		}
 		return
 	}
 	start = append(start, pattern[:open]...)
 	choices := pattern[open+1:]
 	end := endOfChoice(choices, '}')
-	rest := choices[min(end+1, len(choices)):]
+	rest := ending{choices[min(end+1, len(choices)):], after}
 	for choices = choices[:end]; ; choices = choices[end+1:] {
 		end = endOfChoice(choices, ',')
-		expand(start, choices[:end], func(longer []byte) { expand(longer, rest, give) })
+		expandBefore(start, choices[:end], &rest, give)
 		if end == len(choices) {
 			return
 		}

@@ -59,7 +59,7 @@ type census map[string]int
 func (c census) add(names []string) {
 	const mostNames = 10_000
 	for _, name := range names {
-		if c[name] > 0 || len(c) < mostNames {
+		if len(c) < mostNames || c[name] > 0 {
 			c[name]++
 		}
 	}

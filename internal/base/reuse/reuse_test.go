@@ -13,7 +13,7 @@ func TestAValueIsHandedOutOnceForEachPut(t *testing.T) {
 	for range 100 {
 		value := pool.Get()
 		*value = 1
-		pool.Put(value)
+		pool.PutLarge(value)
 		runtime.GC()
 		first, second := pool.Get(), pool.Get()
 		assert.NotSame(t, first, second)

@@ -85,14 +85,17 @@ func (s *Slab[T]) Bytes() int {
 
 // Reset takes back everything that was handed out.
 func (s *Slab[T]) Reset() {
-	clear(s.current[:s.taken])
-	if s.taken = 0; s.used > 1 {
-		s.rewind()
+	if s.taken > 0 {
+		s.takeBack()
 	}
 }
 
-// rewind puts a large block first, so that most snippets need no other.
-func (s *Slab[T]) rewind() {
+// takeBack puts a large block first, so that most snippets need no other.
+func (s *Slab[T]) takeBack() {
+	clear(s.current[:s.taken])
+	if s.taken = 0; s.used == 1 {
+		return
+	}
 	if len(s.blocks) > keptBlocks {
 		*s = Slab[T]{}
 		return

@@ -14,7 +14,7 @@ const (
 	// mostBytesWaiting and mostWaiting bound the output that waits behind a slow snippet.
 	mostBytesWaiting = 4 << 20
 	mostWaiting      = 1024
-	// A few buffers up to largestReused are kept for later output, and many up to usualOutput.
+	// Buffers for output start at usualOutput. Those up to largestReused are kept for later, to mostBytesWaiting in all.
 	largestReused, usualOutput = 1 << 20, 2 << 10
 )
 
@@ -67,6 +67,7 @@ type run[T any] struct {
 	changed, ended sync.Cond
 	waiting        map[int]done[T]
 	spare          [][]byte
+	bytesSpare     int
 	bytesWaiting   int
 	costAtWork     int64
 	emitted        int
@@ -136,8 +137,9 @@ func (r *run[T]) admit(t *task) {
 	r.costAtWork += t.cost
 	if last := len(r.spare) - 1; last >= 0 {
 		t.buffer, r.spare = r.spare[last], r.spare[:last]
+		r.bytesSpare -= cap(t.buffer)
 	} else {
-		t.buffer = make([]byte, 0, usualOutput/2)
+		t.buffer = make([]byte, 0, usualOutput)
 	}
 }
 
@@ -162,18 +164,14 @@ func (r *run[T]) finish(index int, cost int64, result done[T]) bool {
 	return r.err == nil
 }
 
-func (r *run[T]) hasRoomToKeep(size int) bool {
-	return size <= usualOutput && len(r.spare) < mostWaiting || size <= largestReused && len(r.spare) < 2*min(r.job.Workers, mostWorkers)
-}
-
 // emitFrom emits the oldest output, and those that have waited for it.
 func (r *run[T]) emitFrom(next done[T]) {
 	flush := false
 	for ready := true; ready && r.err == nil; {
 		r.err = r.job.Emit(next.output, next.note)
 		r.emitted++
-		if r.hasRoomToKeep(cap(next.output)) {
-			r.spare = append(r.spare, next.output[:0])
+		if size := cap(next.output); size <= largestReused && r.bytesSpare+size <= mostBytesWaiting {
+			r.spare, r.bytesSpare = append(r.spare, next.output[:0]), r.bytesSpare+size
 		}
 		flush = flush || next.live
 		if next, ready = r.waiting[r.emitted]; ready {

@@ -148,7 +148,7 @@ func (p *Program) Release() {
 		functions: p.functions[:0], variables: p.variables[:0], picks: p.picks, cells: p.cells, entries: p.entries,
 		byNode: p.byNode[:0], solvers: p.solvers[:0], memory: p.memory,
 	}
-	programs.Put(p)
+	programs.PutLarge(p)
 }
 
 // GaveUp reports whether the work outgrew its bound, so that some answers were incomplete.

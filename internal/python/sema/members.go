@@ -65,16 +65,19 @@ func (m *Module) externalAttribute(owner Value, name string) Value {
 	return owner
 }
 
-// pathCache keeps a program's latest path for each hash of its parts, since most are met many times.
+// pathCache keeps the latest path for each hash of its parts, since most are met many times and in many programs.
 type pathCache struct {
 	latest [1 << pathCacheLog]string
 	// block holds the paths end to end, which spares each an allocation.
 	block strings.Builder
 }
 
-const pathCacheLog = 8
+const pathCacheLog = 9
 
 func (m *Module) path(owner, separator, name string) string {
+	if len(owner)+len(separator)+len(name) > longestPath {
+		return owner + separator + name
+	}
 	slot := &m.paths.latest[(sketch(owner)*31+sketch(name))>>(32-pathCacheLog)]
 	path, end := *slot, len(owner)+len(separator)
 	if len(path) != end+len(name) || path[end:] != name || path[:len(owner)] != owner || path[len(owner):end] != separator {
@@ -85,7 +88,7 @@ func (m *Module) path(owner, separator, name string) string {
 }
 
 func (c *pathCache) join(parts ...string) string {
-	const blockSize = 4 << 10
+	const blockSize = 2 << 10
 	if c.block.Cap()-c.block.Len() < longestPath {
 		c.block.Reset()
 		c.block.Grow(blockSize)

@@ -179,7 +179,6 @@ func (m *Module) Release() {
 	m.memory.readers.Reset()
 	m.memory.expressions.Reset()
 	clear(m.words[:])
-	clear(m.paths.latest[:])
 	m.memory.indexes.reset()
 	m.memory.stores = m.memory.stores[:0]
 	*m = Module{
@@ -194,7 +193,7 @@ func (m *Module) Release() {
 		memory:          m.memory,
 		solver:          solver{queue: m.queue[:0], results: m.results[:0], merged: m.merged, gathered: m.gathered},
 	}
-	modules.Put(m)
+	modules.PutLarge(m)
 }
 
 func (m *Module) factOf(n pyast.AnyNode) *fact { return &m.facts[m.File.ID(n)] }
