@@ -34,7 +34,7 @@ type Job[T any] struct {
 func Run[T any](b *Batch, job Job[T]) error {
 	r := &run[T]{batch: b, job: job, waiting: map[int]done[T]{}, workers: 1, total: -1}
 	r.changed.L, r.ended.L = &r.mu, &r.mu
-	r.pull, r.stopPulling = iter.Pull(b.items)
+	r.pull, r.stopPulling = iter.Pull(handfuls(b.items, &r.handful))
 	go r.work()
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -51,16 +51,17 @@ type done[T any] struct {
 	live   bool
 }
 
-// run has no goroutine but its workers: each takes the next item itself, and whichever finishes
+// run has no goroutine but its workers: each takes the next items itself, and whichever finishes
 // the oldest one emits it.
 type run[T any] struct {
 	batch *Batch
 	job   Job[T]
 
 	inputMu     sync.Mutex
-	pull        func() (item, bool)
+	pull        func() ([]item, bool)
 	stopPulling func()
 	pulled      int
+	handful     int
 	workers     int
 
 	mu             sync.Mutex
@@ -76,59 +77,71 @@ type run[T any] struct {
 	err   error
 }
 
-// task is an item with its place in the input and, once admitted, its cost and a buffer for its output.
+// task is an item with its place in the input and, once admitted, its size, its cost and a buffer for its output.
 type task struct {
 	item
-	index  int
-	cost   int64
-	buffer []byte
+	index, size int
+	cost        int64
+	buffer      []byte
 }
 
 func (r *run[T]) work() {
-	for {
-		t, ok := r.next()
-		if !ok {
-			return
-		}
-		if t.unread {
-			r.admit(&t)
-		}
-		output, note := r.job.Work(t.buffer, r.batch.load(t.item))
-		if !r.finish(t.index, t.cost, done[T]{output, note, t.live}) {
-			r.inputMu.Lock()
-			r.stopPulling()
-			r.inputMu.Unlock()
-			return
+	for tasks := r.next(nil); len(tasks) > 0; tasks = r.next(tasks) {
+		r.batch.readAhead(tasks)
+		for i := range tasks {
+			t := &tasks[i]
+			if t.cost == 0 {
+				r.admit(t)
+			}
+			output, note := r.job.Work(t.buffer, r.batch.load(t.item))
+			result := done[T]{output, note, t.live}
+			if t.item, t.buffer = (item{}), nil; !r.finish(t, result, i+1 < len(tasks)) {
+				r.inputMu.Lock()
+				r.stopPulling()
+				r.inputMu.Unlock()
+				return
+			}
 		}
 	}
 }
 
-func (r *run[T]) next() (t task, ok bool) {
+// next gives a worker its tasks in place of those that it has done, or none once the input has ended.
+func (r *run[T]) next(finished []task) []task {
+	bytes := 0
+	for i := range finished {
+		bytes += finished[i].size
+	}
 	r.inputMu.Lock()
 	defer r.inputMu.Unlock()
-	if t.item, ok = r.pull(); !ok {
+	r.handful = nextHandful(len(finished), bytes)
+	items, ok := r.pull()
+	if !ok {
 		r.mu.Lock()
 		r.total = r.pulled
 		r.ended.Signal()
 		r.mu.Unlock()
-		return t, false
+		return nil
 	}
 	// Workers start as work turns up, so that one file costs one goroutine.
-	if r.workers < min(r.job.Workers, mostWorkers) && !t.Alone {
+	if r.workers < min(r.job.Workers, mostWorkers) && !items[0].Alone {
 		r.workers++
 		go r.work()
 	}
-	t.index = r.pulled
-	r.pulled++
-	if !t.unread {
-		r.admit(&t) // its text is in memory, so no more input is read while it waits
+	tasks := finished[:0]
+	for i := range items {
+		tasks = append(tasks, task{item: items[i], index: r.pulled})
+		r.pulled++
 	}
-	return t, true
+	if clear(items); !tasks[0].unread {
+		r.admit(&tasks[0]) // its text is in memory, so no more input is read while it waits
+	}
+	return tasks
 }
 
 // admit waits until there is room for a task. One that fits beside nothing runs alone, when its turn has come.
 func (r *run[T]) admit(t *task) {
-	t.cost = limit.Cost(r.batch.weigh(&t.item))
+	t.size = r.batch.weigh(&t.item)
+	t.cost = limit.Cost(t.size)
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for r.err == nil && r.costAtWork+int64(r.bytesWaiting)+t.cost > limit.WorkingMemory && (r.costAtWork > 0 || t.index != r.emitted) {
@@ -143,22 +156,23 @@ func (r *run[T]) admit(t *task) {
 	}
 }
 
-// finish hands in an output, and waits while too much else does. It reports whether to go on.
-func (r *run[T]) finish(index int, cost int64, result done[T]) bool {
+// finish hands in an output, and waits while too much else does, unless all that waits for the worker's own next task.
+// It reports whether to go on.
+func (r *run[T]) finish(t *task, result done[T], holdsNext bool) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.costAtWork -= cost
-	if index == r.emitted {
+	r.costAtWork -= t.cost
+	if t.index == r.emitted {
 		r.emitFrom(result)
 	} else {
-		r.waiting[index] = result
+		r.waiting[t.index] = result
 		r.bytesWaiting += cap(result.output)
 	}
 	r.changed.Broadcast()
 	if r.err != nil || r.emitted == r.total {
 		r.ended.Signal()
 	}
-	for r.err == nil && (r.bytesWaiting > mostBytesWaiting || len(r.waiting) > mostWaiting) {
+	for r.err == nil && (r.bytesWaiting > mostBytesWaiting || len(r.waiting) > mostWaiting) && (!holdsNext || r.emitted != t.index+1) {
 		r.changed.Wait()
 	}
 	return r.err == nil

@@ -140,3 +140,42 @@ func TestWorkIsAdmittedByItsCost(t *testing.T) {
 	}))
 	assert.EqualValues(t, 12, done.Load())
 }
+
+func folderOf(t *testing.T, count int) string {
+	t.Helper()
+	dir := t.TempDir()
+	for i := range count {
+		require.NoError(t, os.WriteFile(filepath.Join(dir, fmt.Sprintf("%04d.py", i)), []byte(strconv.Itoa(i)), 0o666))
+	}
+	return dir
+}
+
+// A worker that waits for output to drain, while that waits for a file in its own hand, shows as a deadlock.
+func TestFilesTakenByTheHandfulComeOutInOrderWhateverTheirOutput(t *testing.T) {
+	const count = 300
+	dir := folderOf(t, count)
+	for _, outputSize := range []int{1, mostBytesWaiting} {
+		var texts []string
+		require.NoError(t, Run(New([]string{dir, StdinPath, dir}, Options{Input: "python", Stdin: strings.NewReader("piped")}), Job[string]{
+			Workers: 4,
+			Work: func(_ []byte, snippet Snippet) ([]byte, string) {
+				runtime.Gosched()
+				return make([]byte, 0, outputSize), snippet.Text
+			},
+			Emit: func(_ []byte, text string) error { texts = append(texts, text); return nil },
+		}))
+		require.Greater(t, len(texts), count)
+		for i, text := range texts[:count] {
+			require.Equal(t, strconv.Itoa(i), text)
+		}
+		assert.Equal(t, "piped", texts[count])
+	}
+}
+
+func TestAHandfulGrowsOnlyWhileItsFilesAreSmall(t *testing.T) {
+	assert.Equal(t, 1, nextHandful(0, 0))
+	assert.Equal(t, 2, nextHandful(1, 100))
+	assert.Equal(t, mostInHand, nextHandful(mostInHand, 100))
+	assert.Equal(t, 4, nextHandful(8, 2*bytesInHand))
+	assert.Equal(t, 1, nextHandful(8, 100*bytesInHand))
+}
