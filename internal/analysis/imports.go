@@ -42,7 +42,7 @@ type importedPackages []string
 func (p *Pass) ImportedPackages() []string { return Shared(p, listImportedPackages) }
 
 func listImportedPackages(p *Pass) importedPackages {
-	var names importedPackages
+	names := make(importedPackages, 0, len(p.Imports))
 	for _, statement := range p.Imports {
 		switch n := statement.(type) {
 		case *ast.Import:

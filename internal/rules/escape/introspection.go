@@ -39,16 +39,18 @@ var introspective = []string{
 	"gi_code", "cr_code", "ag_code", "__forward_code__",
 }
 
+var formatMethods, moduleInsides = []string{"format", "format_map"}, []string{"__loader__", "__spec__"}
+
 func isIntrospective(name string) bool { return slices.Contains(introspective, name) }
 
 func checkIntrospection(p *analysis.Pass) {
-	for _, attribute := range p.AttributesNamed("format", "format_map") {
+	for _, attribute := range p.AttributesNamed(formatMethods...) {
 		reportFormatFields(p, attribute, attribute.Value)
 	}
 	for _, attribute := range p.AttributesNamed(introspective...) {
 		reportIntrospection(p, attribute, string(attribute.Attr))
 	}
-	for _, name := range p.ReadsNamed("__loader__", "__spec__") {
+	for _, name := range p.ReadsNamed(moduleInsides...) {
 		if p.Variable(name) == nil {
 			reportIntrospection(p, name, string(name.Id)) // the program's own, as an attribute of its module
 		}
