@@ -47,7 +47,8 @@ func (f *changeFlags) narrow(paths []string, options *batch.Options) (_ []string
 	}
 	options.Changed, options.Sparse, f.maxSize = f.base.Differs, f.base.Sparse(), options.MaxSize
 	if f.onlyNew {
-		f.base.FindRenames(batch.New(paths, *options).Files(), f.maxSize)
+		f.base.Prepare(batch.New(paths, *options).Files(), f.maxSize)
+		options.Brings = f.base.EarlierSize
 	}
 	return paths, nil
 }

@@ -42,6 +42,8 @@ type Options struct {
 	StdinName string
 	// Changed, if set, chooses the files, whatever git ignores. There may then be none.
 	Changed func(path string) bool
+	// Brings, if set, gives the size of the other text that the work on a file reads, which counts in admitting it.
+	Brings func(path string) int
 	// Sparse adds files that are not on disk.
 	Sparse Sparse
 }

@@ -140,7 +140,9 @@ func (r *run[T]) next(finished []task) []task {
 
 // admit waits until there is room for a task. One that fits beside nothing runs alone, when its turn has come.
 func (r *run[T]) admit(t *task) {
-	t.size = r.batch.weigh(&t.item)
+	if t.size = r.batch.weigh(&t.item); t.Path != "" && r.batch.options.Brings != nil {
+		t.size += r.batch.options.Brings(t.Path)
+	}
 	t.cost = limit.Cost(t.size)
 	r.mu.Lock()
 	defer r.mu.Unlock()

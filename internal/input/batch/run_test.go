@@ -179,3 +179,20 @@ func TestAHandfulGrowsOnlyWhileItsFilesAreSmall(t *testing.T) {
 	assert.Equal(t, 4, nextHandful(8, 2*bytesInHand))
 	assert.Equal(t, 1, nextHandful(8, 100*bytesInHand))
 }
+
+func TestWhatAFileBringsCountsInAdmittingIt(t *testing.T) {
+	var atWork, done atomic.Int64
+	require.NoError(t, Run(New([]string{folderOf(t, 40)}, Options{Brings: func(string) int { return limit.DefaultSize }}), Job[string]{
+		Workers: 8,
+		Work: func([]byte, Snippet) ([]byte, string) {
+			assert.EqualValues(t, 1, atWork.Add(1))
+			for range 1000 {
+				runtime.Gosched()
+			}
+			atWork.Add(-1)
+			return nil, ""
+		},
+		Emit: func([]byte, string) error { done.Add(1); return nil },
+	}))
+	assert.EqualValues(t, 40, done.Load())
+}

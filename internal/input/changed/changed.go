@@ -25,8 +25,10 @@ type Base struct {
 	// offDisk holds today's content of the files that a sparse checkout leaves out.
 	offDisk      map[string]blob
 	repositories []*repository
-	// renamedFrom holds the path in blobs of each file that [Base.FindRenames] paired.
+	// renamedFrom holds the path in blobs of each file that [Base.Prepare] paired.
 	renamedFrom map[string]string
+	// sizes holds those of the blobs that [Base.Prepare] expects to be read.
+	sizes map[blob]int
 }
 
 // blob is a file's content, by git's hash of it.
@@ -34,6 +36,8 @@ type blob struct {
 	in     *repository
 	object string
 }
+
+func (b blob) read(limit int) (string, error) { return b.in.read(b.object, limit) }
 
 // Since reads the revision in each repository that holds one of the paths.
 func Since(revision string, paths []string) (*Base, error) {
@@ -115,26 +119,56 @@ func (b *Base) Differs(path string) bool {
 	return err != nil || !isBlob(content, blob.object) && !isBlobWithCRLF(content, blob.object)
 }
 
+// Prepare takes the changed files, and finds their earlier versions: where they were, and how large.
+func (b *Base) Prepare(changed []string, limit int) {
+	b.findRenames(changed, limit)
+	objects := map[*repository][]string{}
+	for _, path := range changed {
+		if _, blob, known := b.earlierBlob(path); known {
+			objects[blob.in] = append(objects[blob.in], blob.object)
+		}
+	}
+	b.sizes = map[blob]int{}
+	for in, wanted := range objects {
+		for object, size := range in.sizes(wanted) {
+			if size <= limit {
+				b.sizes[blob{in, object}] = size
+			}
+		}
+	}
+}
+
+// EarlierSize is the length of what [Base.Earlier] would give for one of the files that were prepared.
+func (b *Base) EarlierSize(path string) int {
+	_, blob, _ := b.earlierBlob(path)
+	return b.sizes[blob]
+}
+
 // Earlier gives the path and the content, of up to limit bytes, that a file had in the revision. The path of a new file is empty.
 func (b *Base) Earlier(path string, limit int) (earlierPath, content string, err error) {
+	earlierPath, blob, known := b.earlierBlob(path)
+	if !known {
+		return "", "", nil
+	}
+	content, err = blob.read(limit)
+	return earlierPath, content, err
+}
+
+func (b *Base) earlierBlob(path string) (earlierPath string, found blob, known bool) {
 	resolved := safefile.Resolve(path)
 	earlierPath = path
 	if from := b.renamedFrom[resolved]; from != "" {
 		earlierPath, resolved = from, from
 	}
-	blob, known := b.blobs[resolved]
-	if !known || kindOf(resolved) != kindOf(path) {
-		return "", "", nil
-	}
-	content, err = blob.in.read(blob.object, limit)
-	return earlierPath, content, err
+	found, known = b.blobs[resolved]
+	return earlierPath, found, known && kindOf(resolved) == kindOf(path)
 }
 
 // kindOf must be the same for a file and its earlier version. Text that was never checked as Python
 // cannot become old code by a new name or a link.
 func kindOf(path string) string { return strings.ToLower(filepath.Ext(path)) }
 
-// Close ends the git processes that [Base.Earlier] and [Base.FindRenames] started.
+// Close ends the git processes that [Base.Earlier] and [Base.Prepare] started.
 func (b *Base) Close() {
 	for _, in := range b.repositories {
 		in.close()

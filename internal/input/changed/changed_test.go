@@ -2,10 +2,14 @@ package changed
 
 import (
 	"fmt"
+	"hash/maphash"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -143,7 +147,7 @@ func TestAMovedFolderPairsByName(t *testing.T) {
 	base, err := Since("HEAD", []string{"."})
 	require.NoError(t, err)
 	defer base.Close()
-	base.FindRenames(append(after, "other.py"), 100)
+	base.Prepare(append(after, "other.py"), 100)
 	for i, path := range after {
 		from, content, err := base.Earlier(path, 100)
 		require.NoError(t, err)
@@ -170,4 +174,32 @@ func TestEarlierRunsNoFilterAndOutlivesAFailure(t *testing.T) {
 		assert.Equal(t, want, content)
 	}
 	assert.NoFileExists(t, "ran")
+}
+
+func TestEarlierSizesAreKnownBeforeTheTexts(t *testing.T) {
+	enterRepository(t, "sha1", "edited.py", "old.py")
+	write(t, "large.py", strings.Repeat("x = 1\n", 20))
+	commit(t, ".")
+	require.NoError(t, os.Rename("old.py", "moved.py"))
+	for _, path := range []string{"edited.py", "large.py", "new.py"} {
+		write(t, path, "y\n")
+	}
+	base, err := Since("HEAD", []string{"."})
+	require.NoError(t, err)
+	defer base.Close()
+	sizes := map[string]int{"edited.py": 6, "moved.py": 6, "large.py": 0, "new.py": 0}
+	base.Prepare(slices.Sorted(maps.Keys(sizes)), 100)
+	for path, want := range sizes {
+		assert.Equal(t, want, base.EarlierSize(path), path)
+	}
+}
+
+func TestPastTheLinesThatAreHeldOnlyACopyIsARename(t *testing.T) {
+	const content = "a = 1\nb = 2\nc = 3\n"
+	for indexed, pairsWhenEdited := range map[int]bool{0: true, mostIndexed: false} {
+		lost := &lostFiles{seed: maphash.MakeSeed(), holders: map[uint64][]holder{}, copies: map[uint64][]int{}, indexed: indexed}
+		lost.add("old.py", content)
+		assert.Len(t, lost.likeliest("new.py", content), 1)
+		assert.Equal(t, pairsWhenEdited, len(lost.likeliest("new.py", content+"d = 4\n")) == 1)
+	}
 }

@@ -8,6 +8,7 @@ import (
 	"io"
 	"os/exec"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 )
@@ -51,6 +52,19 @@ func (r *repository) output(args ...string) (string, error) {
 		err = errors.New("git: " + strings.Join(strings.Fields(strings.TrimPrefix(string(exit.Stderr), "fatal: ")), " "))
 	}
 	return string(listing), err
+}
+
+// sizes leaves out the blobs that the clone lacks. Reading one of those gives the reason.
+func (r *repository) sizes(objects []string) map[string]int {
+	git := r.git("cat-file", "--batch-check")
+	git.Stdin = strings.NewReader(strings.Join(objects, "\n") + "\n")
+	listing, _ := git.Output()
+	sizes := map[string]int{}
+	for line := range strings.Lines(string(listing)) {
+		object, size, _ := strings.Cut(strings.TrimSpace(line), " blob ")
+		sizes[object], _ = strconv.Atoi(size)
+	}
+	return sizes
 }
 
 // read gives a blob as it is stored, with no filter applied.

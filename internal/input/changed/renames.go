@@ -5,6 +5,7 @@ import (
 	"errors"
 	"hash/maphash"
 	"io/fs"
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -15,10 +16,13 @@ import (
 // mostSharing is the most removed files that a line may stand in and still say which of them was renamed.
 const mostSharing = 64
 
-// FindRenames pairs the files that the revision lacks with those that the working tree has lost, for [Base.Earlier].
+// mostIndexed bounds the lines of removed files that are held, for each extension. Further files pair only with an exact copy.
+const mostIndexed = 1 << 20
+
+// findRenames pairs the files that the revision lacks with those that the working tree has lost, for [Base.Earlier].
 // It takes the changed files. As for git, two files pair if at least half of them is the same.
 // A lost file pairs once, so a copy of a file is new.
-func (b *Base) FindRenames(changed []string, limit int) {
+func (b *Base) findRenames(changed []string, limit int) {
 	lost := map[string]*lostFiles{}
 	var candidates []rename
 	for _, path := range changed {
@@ -73,6 +77,7 @@ type lostFiles struct {
 	// holders lists the files that have a line, by the line's hash, and copies those that have a whole content.
 	holders map[uint64][]holder
 	copies  map[uint64][]int
+	indexed int
 }
 
 // holder is a file, and the bytes that its copies of a line take.
@@ -80,14 +85,14 @@ type holder struct{ file, weight int }
 
 func (b *Base) lostFiles(kind string, limit int) *lostFiles {
 	lost := &lostFiles{seed: maphash.MakeSeed(), holders: map[uint64][]holder{}, copies: map[uint64][]int{}}
-	for path, blob := range b.blobs {
+	for _, path := range slices.Sorted(maps.Keys(b.blobs)) {
 		if _, kept := b.offDisk[path]; kept || kindOf(path) != kind {
 			continue
 		}
 		if _, err := os.Lstat(path); !errors.Is(err, fs.ErrNotExist) {
 			continue
 		}
-		if content, err := blob.in.read(blob.object, limit); err == nil {
+		if content, err := b.blobs[path].read(limit); err == nil {
 			lost.add(path, content)
 		}
 	}
@@ -98,6 +103,10 @@ func (l *lostFiles) add(path, content string) {
 	file, whole := len(l.paths), maphash.String(l.seed, content)
 	lines, total := l.weigh(content)
 	l.paths, l.weights, l.copies[whole] = append(l.paths, path), append(l.weights, total), append(l.copies[whole], file)
+	if l.indexed+len(lines) > mostIndexed {
+		return
+	}
+	l.indexed += len(lines)
 	for line, weight := range lines {
 		l.holders[line] = append(l.holders[line], holder{file, weight})
 	}

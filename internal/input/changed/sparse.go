@@ -47,7 +47,7 @@ func (b *Base) current(path string, limit int) (string, error) {
 	if !isOffDisk {
 		return batch.ReadFile(path, limit)
 	}
-	content, err := now.in.read(now.object, limit)
+	content, err := now.read(limit)
 	if err != nil {
 		return "", fmt.Errorf("it is outside the sparse checkout, and %w", err)
 	}
