@@ -100,9 +100,9 @@ func Check(text string, policy Policy) Result {
 // Check judges a source.
 func (c *Checker) Check(source Source) (result Result) {
 	defer onFault(func(err *Error) { result = unreadable(source.ID, err) })
-	var room limit.Room
+	room := limit.ForEdits.Room()
 	defer room.Leave()
-	r := c.read(source, lowering.Skeleton, &room)
+	r := c.read(source, lowering.Skeleton, room)
 	result = r.judge().result
 	r.release()
 	return result
@@ -111,7 +111,7 @@ func (c *Checker) Check(source Source) (result Result) {
 // Inspect is Check, with the tree and the code.
 func (c *Checker) Inspect(source Source) (inspection Inspection) {
 	defer onFault(func(err *Error) { inspection = Inspection{Result: unreadable(source.ID, err)} })
-	var room limit.Room
+	room := limit.ForEdits.Room()
 	defer room.Leave()
-	return c.read(source, lowering.Whole, &room).inspect()
+	return c.read(source, lowering.Whole, room).inspect()
 }

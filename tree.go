@@ -27,9 +27,9 @@ func (c *Checker) LowerWith(source Source, options TreeOptions, use func(*valida
 	if options.Detail {
 		mode = lowering.Detailed
 	}
-	var room limit.Room
+	room := limit.ForEdits.Room()
 	defer room.Leave()
-	r := c.read(source, mode, &room)
+	r := c.read(source, mode, room)
 	r.lower()
 	// use may check another source, which would wait for the same room.
 	if room.Leave(); r.err == nil || options.Partial {

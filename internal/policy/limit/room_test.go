@@ -9,7 +9,7 @@ import (
 
 func TestLargeFilesWaitForRoom(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		var large, small, next Room
+		large, small, next := ForEdits.Room(), ForEdits.Room(), ForEdits.Room()
 		large.Take(1 << 20)
 		large.Take(DefaultSize)
 		small.Take(freeSize)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/go-python/gpython/ast"
 
+	"github.com/astgate/astgate/internal/policy/limit"
 	"github.com/astgate/astgate/internal/python/sema"
 	"github.com/astgate/astgate/internal/python/stdlib"
 )
@@ -78,7 +79,7 @@ func (l *Library) findAbstractions() map[string][]string {
 	users := map[string][]string{}
 	for file := range l.projectFiles() {
 		place, _ := l.PlaceOf(file)
-		abstractionTurns.analyze(l.disk, file, func(m *sema.Module) {
+		analyzeFile(limit.ForSurveys, l.disk, file, func(m *sema.Module) {
 			for use := range abstractionsIn(m) {
 				for _, value := range use.values(m) {
 					identity := l.identity(value, place)

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/astgate/astgate/internal/policy/limit"
 	"github.com/astgate/astgate/internal/python/sema"
 )
 
@@ -27,7 +28,8 @@ func filesIn(folders []string, prefix, suffix string) []string {
 func linkedFolders(sitePackages []string) []string {
 	var folders []string
 	for _, file := range filesIn(sitePackages, "", ".pth") {
-		text, _ := readFile(nil, file)
+		var text string
+		readFile(limit.ForModules, nil, file, func(read string) { text = read })
 		for line := range strings.Lines(text) {
 			folder := strings.TrimSpace(line)
 			if folder == "" || folder[0] == '#' || strings.HasPrefix(folder, "import ") {
@@ -46,7 +48,7 @@ func linkedFolders(sitePackages []string) []string {
 func editableModules(sitePackages []string) []string {
 	var names []string
 	for _, file := range filesIn(sitePackages, "__editable__", "_finder.py") {
-		summaryTurns.analyze(nil, file, func(m *sema.Module) {
+		analyzeFile(limit.ForModules, nil, file, func(m *sema.Module) {
 			for _, dict := range m.Dicts {
 				for _, key := range dict.Keys {
 					for _, name := range m.Resolve(key).Texts() {

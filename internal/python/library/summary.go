@@ -86,36 +86,34 @@ func (b *body) ownNames() []string {
 // largestFile is the size past which a file is taken to be unreadable.
 const largestFile = 16 << 20
 
-func readFile(disk *overlay.Disk, path string) (string, bool) {
+// readFile gives use a file's text, once a reserve has room for it. It is false for a file that cannot be read.
+func readFile(reserve *limit.Reserve, disk *overlay.Disk, path string, use func(text string)) bool {
+	room := reserve.Room()
+	defer room.Leave()
 	if text, _ := disk.Changed(path); text != nil {
-		return *text, true
+		room.Take(len(*text))
+		use(*text)
+		return true
 	}
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > largestFile {
-		return "", false
-	}
-	data, err := os.ReadFile(path)
-	return string(data), err == nil
-}
-
-// turns bounds how many large files the process analyses at once, as each snippet that changes several files reads
-// the project anew. Whoever holds a turn must not wait for another of the same kind.
-type turns chan struct{}
-
-var summaryTurns, abstractionTurns = make(turns, 4), make(turns, 4)
-
-// analyze gives use as much of a file as can be parsed, and reports whether that was all of it.
-func (t turns) analyze(disk *overlay.Disk, path string, use func(*sema.Module)) (whole bool) {
-	raw, ok := readFile(disk, path)
-	text, err := frontend.Decode(raw)
-	if !ok || err != nil {
+	info, err := os.Stat(path)
+	if err != nil || !info.Mode().IsRegular() || info.Size() > largestFile {
 		return false
 	}
-	const large = 128 << 10
-	if len(text) > large {
-		t <- struct{}{}
-		defer func() { <-t }()
+	room.Take(int(info.Size()))
+	data, err := os.ReadFile(path)
+	if err == nil {
+		use(string(data))
 	}
-	return analyzeText(text, limit.NewBudgetBeside(len(text)), use)
+	return err == nil
+}
+
+// analyzeFile gives use as much of a file as can be parsed, and reports whether that was all of it.
+func analyzeFile(reserve *limit.Reserve, disk *overlay.Disk, path string, use func(*sema.Module)) (whole bool) {
+	readFile(reserve, disk, path, func(raw string) {
+		text, err := frontend.Decode(raw)
+		whole = err == nil && analyzeText(text, limit.NewBudgetBeside(len(text)), use)
+	})
+	return whole
 }
 
 func analyzeText(text string, budget *limit.Budget, use func(*sema.Module)) (whole bool) {
@@ -163,7 +161,7 @@ func (m *module) readFile(file string, s *summary) {
 	if filepath.Base(file) != packageFile+extension {
 		from, _ = SplitLast(m.name)
 	}
-	if !summaryTurns.analyze(m.disk, file, func(code *sema.Module) {
+	if !analyzeFile(limit.ForModules, m.disk, file, func(code *sema.Module) {
 		(&reader{Module: code, summary: s, home: m, from: from, isStub: extension == ".pyi"}).read()
 	}) {
 		*s = summary{body: body{open: true}, makesModules: true}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/astgate/astgate/internal/base/overlay"
+	"github.com/astgate/astgate/internal/policy/limit"
 )
 
 // This file skims the text of a whole package, for the two questions that no one file can answer. It is
@@ -47,9 +48,11 @@ func surveyOf(disk *overlay.Disk, files, folders []string) *survey {
 			case entry.IsDir() && path != root && slices.Contains([]string{"__pycache__", "tests", "test", "_testing"}, entry.Name()):
 				return filepath.SkipDir
 			case !entry.IsDir() && (extension == ".py" || extension == ".pyi"):
-				text, ok := readFile(disk, path)
-				size, s.isPartial = size+len(text), s.isPartial || !ok
-				s.skim(text)
+				isRead := readFile(limit.ForModules, disk, path, func(text string) {
+					size += len(text)
+					s.skim(text)
+				})
+				s.isPartial = s.isPartial || !isRead
 			}
 			return nil
 		})
