@@ -1,9 +1,7 @@
 // Package slab hands out values from large blocks, which are reused from one snippet to the next.
 package slab
 
-import (
-	"unsafe"
-)
+import "unsafe"
 
 const (
 	firstBlock   = 32
@@ -15,10 +13,11 @@ const (
 // Slab allocates zeroed values of one type. Its zero value is ready for use.
 type Slab[T any] struct {
 	blocks [][]T
-	// used counts the blocks begun. current is the last of them, which has handed out taken values after the others' earlier.
-	current        []T
+	// used counts the blocks begun, and current is the last of them.
+	used    int
+	current []T
+	// taken counts what current has handed out, and earlier what the blocks before it have.
 	taken, earlier int
-	used           int
 }
 
 // New returns a zeroed value.
@@ -28,16 +27,6 @@ func (s *Slab[T]) New() *T {
 	}
 	s.taken++
 	return &s.current[s.taken-1]
-}
-
-// One is Copy for a single value.
-func (s *Slab[T]) One(value T) []T {
-	if s.taken == len(s.current) {
-		s.nextBlock()
-	}
-	s.current[s.taken] = value
-	s.taken++
-	return s.current[s.taken-1 : s.taken : s.taken]
 }
 
 // Make returns zeroed values, with no spare capacity.

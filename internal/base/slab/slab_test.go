@@ -1,6 +1,7 @@
 package slab
 
 import (
+	"math/bits"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -22,6 +23,7 @@ func TestValuesAreDistinctAndZeroedAfterReset(t *testing.T) {
 		for i, value := range values {
 			require.Equal(t, i+1, *value)
 		}
+		require.Equal(t, 3*len(values)*bits.UintSize/8, s.Bytes())
 		s.Reset()
 	}
 }
@@ -32,7 +34,7 @@ func TestListsDoNotShareRoom(t *testing.T) {
 	for i := range 3 * firstBlock {
 		rising, wantRising = s.Append(rising, i), append(wantRising, i)
 		falling, wantFalling = s.Append(falling, -i), append(wantFalling, -i)
-		require.Equal(t, []int{i, 0}, append(s.One(i), 0))
+		require.Equal(t, []int{i, 0}, append(s.Copy(i), 0))
 		require.Equal(t, make([]int, i), append([]int{}, s.Make(i)...))
 	}
 	require.Equal(t, wantRising, rising)

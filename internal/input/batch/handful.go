@@ -3,7 +3,7 @@ package batch
 import "iter"
 
 // A worker takes small files several at a time, and reads them all before it checks any. Going back and forth between
-// the system's code and ours for each one makes a folder of short programs a tenth slower.
+// the kernel's code and ours for each one makes a folder of short programs a tenth slower.
 const mostInHand, bytesInHand = 16, 64 << 10
 
 // handfuls yields the items in order: files that are yet to be read up to *count at a time, and any other by itself.
@@ -36,7 +36,10 @@ func nextHandful(count, bytes int) int {
 
 // readAhead reads the first of the tasks' files, as far as they are small.
 func (b *Batch) readAhead(tasks []task) {
-	for i, bytes := 0, 0; len(tasks) > 1 && i < len(tasks) && bytes < bytesInHand; i++ {
+	if len(tasks) == 1 {
+		return
+	}
+	for i, bytes := 0, 0; i < len(tasks) && bytes < bytesInHand; i++ {
 		bytes += b.weigh(&tasks[i].item)
 	}
 }

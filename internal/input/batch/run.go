@@ -81,6 +81,7 @@ type run[T any] struct {
 type task struct {
 	item
 	index, size int
+	admitted    bool
 	cost        int64
 	buffer      []byte
 }
@@ -90,12 +91,13 @@ func (r *run[T]) work() {
 		r.batch.readAhead(tasks)
 		for i := range tasks {
 			t := &tasks[i]
-			if t.cost == 0 {
+			if !t.admitted {
 				r.admit(t)
 			}
 			output, note := r.job.Work(t.buffer, r.batch.load(t.item))
 			result := done[T]{output, note, t.live}
-			if t.item, t.buffer = (item{}), nil; !r.finish(t, result, i+1 < len(tasks)) {
+			t.item, t.buffer = item{}, nil // their memory is no longer counted
+			if !r.finish(t, result, i+1 < len(tasks)) {
 				r.inputMu.Lock()
 				r.stopPulling()
 				r.inputMu.Unlock()
@@ -143,7 +145,7 @@ func (r *run[T]) admit(t *task) {
 	if t.size = r.batch.weigh(&t.item); t.Path != "" && r.batch.options.Brings != nil {
 		t.size += r.batch.options.Brings(t.Path)
 	}
-	t.cost = limit.Cost(t.size)
+	t.cost, t.admitted = limit.Cost(t.size), true
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for r.err == nil && r.costAtWork+int64(r.bytesWaiting)+t.cost > limit.WorkingMemory && (r.costAtWork > 0 || t.index != r.emitted) {

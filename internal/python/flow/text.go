@@ -75,7 +75,7 @@ func (p *Program) Texts(values ...*Value) []string {
 
 func (p *Program) textOf(text string) *textSet {
 	set := p.textSets.New()
-	set.all = p.strings.One(text)
+	set.all = p.strings.Copy(text)
 	return set
 }
 

@@ -39,12 +39,10 @@ func (m *Module) mayHaveSuspectCalls() bool { return m.mayLookUp() || m.MayMenti
 
 var policedWords = []string{"eval", "exec", "system", "spawn", QueryFunction, string(pyast.ShellEscape), "import_module"}
 
-func isPolicedWord(name string) bool { return isSpawn(name) || slices.Contains(policedWords, name) }
-
 func (m *Module) isSuspect(callee ast.Expr, rebound *wordFilter) bool {
 	name := LastName(callee)
 	// A name with two underscores may be special, as __import__ and __call__ are, or be mangled.
-	if name == "" || strings.HasPrefix(name, "__") || isPolicedWord(name) || m.Exports != nil || FiltersOff {
+	if name == "" || strings.HasPrefix(name, "__") || isSpawn(name) || slices.Contains(policedWords, name) || m.Exports != nil || FiltersOff {
 		return true
 	}
 	if bare, ok := callee.(*ast.Name); ok {

@@ -45,11 +45,9 @@ func (m *Module) externalAttribute(owner Value, name string) Value {
 		return external(module)
 	}
 	// A library's own os may be a different thing, but its system is not given the benefit of the doubt.
-	if name == "modules" || isPolicedWord(name) {
-		if module := reexported(owner.LastName()); module != "" && !owner.Unimported && owner.IsNamed() {
-			if inner := external(m.path(module, ".", name)); inner.Forbidden() != "" || inner.Name == moduleTable {
-				return inner
-			}
+	if module := reexported(owner.LastName()); module != "" && !owner.Unimported && owner.IsNamed() {
+		if inner := external(m.path(module, ".", name)); inner.Forbidden() != "" || inner.Name == moduleTable {
+			return inner
 		}
 	}
 	switch {

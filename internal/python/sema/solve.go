@@ -117,8 +117,7 @@ func (m *Module) newSource(s source) *source {
 	return allocated
 }
 
-// The commonest sources are made in place, which spares copying a whole one.
-
+// constant and the other common sources are made in place, which spares copying a whole one.
 func (m *Module) constant(v Value) *source {
 	s := m.memory.sources.New()
 	s.values = m.single(v)

@@ -1,0 +1,26 @@
+package catalog
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func TestAnOutlineTurnsAwayNoPathThatFitsItsPattern(t *testing.T) {
+	fitting := 0
+	for _, l := range Libraries() {
+		l.once.Do(l.load)
+		for i, loose := range l.loose {
+			for _, filler := range []string{"", "x", "Q9", "a.b", "f().g"} {
+				path := strings.NewReplacer("**", filler, "*", filler, "~", filler).Replace(loose.spelt)
+				if path = strings.TrimPrefix(strings.ReplaceAll(path, "..", "."), "."); loose.fits(path, lastName(path)) {
+					fitting++
+					assert.Zero(t, l.outlines[i]&^outlineOf(path, lastName(path), path), "%s for %s", loose.spelt, path)
+				}
+			}
+		}
+	}
+	require.Greater(t, fitting, 500)
+}
