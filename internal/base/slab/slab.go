@@ -44,8 +44,10 @@ func (s *Slab[T]) Make(length int) []T {
 // Copy returns a copy of values that has no spare capacity.
 func (s *Slab[T]) Copy(values ...T) []T {
 	result := s.Make(len(values))
-	for i := range values { // most lists are too short to be worth a call of copy
-		result[i] = values[i]
+	if len(values) == 1 {
+		result[0] = values[0] // the usual case, for which copy is a slow way round
+	} else {
+		copy(result, values)
 	}
 	return result
 }
