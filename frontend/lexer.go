@@ -302,7 +302,7 @@ func (l *lexer) openBracket(t token, pos int) {
 		l.refuse(pos, pos+1, tooManyBrackets)
 		return
 	}
-	l.open = append(l.open, opening{})
+	l.open = append(l.open, opening{}) // filled in place, which spares a copy at every bracket
 	l.open[len(l.open)-1].start = l.start
 	l.token, l.pos = t, pos+1
 }

@@ -88,6 +88,7 @@ func matchesRun(rest, path, stops string) bool {
 	return false
 }
 
+// hasWildcard is strings.ContainsAny without its set-up, since every match of a run comes here.
 func hasWildcard(pattern string) bool {
 	for i := range len(pattern) {
 		if pattern[i] == '*' || pattern[i] == '~' {

@@ -23,3 +23,14 @@ func TestAValueIsHandedOutOnceForEachPut(t *testing.T) {
 	assert.Greater(t, reused, 50)
 	assert.LessOrEqual(t, reused, 100)
 }
+
+func TestAPlainPutIsReusedToo(t *testing.T) {
+	var pool Pool[int]
+	reused := 0
+	for range 100 {
+		value := 1
+		pool.Put(&value)
+		reused += *pool.Get()
+	}
+	assert.Greater(t, reused, 25)
+}

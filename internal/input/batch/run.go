@@ -77,12 +77,11 @@ type run[T any] struct {
 	err   error
 }
 
-// task is an item with its place in the input and, once admitted, its size, its cost and a buffer for its output.
+// task is an item with its place in the input and, once admitted, its size and a buffer for its output.
 type task struct {
 	item
 	index, size int
 	admitted    bool
-	cost        int64
 	buffer      []byte
 }
 
@@ -134,7 +133,8 @@ func (r *run[T]) next(finished []task) []task {
 		tasks = append(tasks, task{item: items[i], index: r.pulled})
 		r.pulled++
 	}
-	if clear(items); !tasks[0].unread {
+	clear(items) // the handful would keep a text alive after its task
+	if !tasks[0].unread {
 		r.admit(&tasks[0]) // its text is in memory, so no more input is read while it waits
 	}
 	return tasks
@@ -142,16 +142,17 @@ func (r *run[T]) next(finished []task) []task {
 
 // admit waits until there is room for a task. One that fits beside nothing runs alone, when its turn has come.
 func (r *run[T]) admit(t *task) {
-	if t.size = r.batch.weigh(&t.item); t.Path != "" && r.batch.options.Brings != nil {
+	t.size, t.admitted = r.batch.weigh(&t.item), true
+	if t.Path != "" && r.batch.options.Brings != nil {
 		t.size += r.batch.options.Brings(t.Path)
 	}
-	t.cost, t.admitted = limit.Cost(t.size), true
+	cost := limit.Cost(t.size)
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	for r.err == nil && r.costAtWork+int64(r.bytesWaiting)+t.cost > limit.WorkingMemory && (r.costAtWork > 0 || t.index != r.emitted) {
+	for r.err == nil && r.costAtWork+int64(r.bytesWaiting)+cost > limit.WorkingMemory && (r.costAtWork > 0 || t.index != r.emitted) {
 		r.changed.Wait()
 	}
-	r.costAtWork += t.cost
+	r.costAtWork += cost
 	if last := len(r.spare) - 1; last >= 0 {
 		t.buffer, r.spare = r.spare[last], r.spare[:last]
 		r.bytesSpare -= cap(t.buffer)
@@ -165,7 +166,7 @@ func (r *run[T]) admit(t *task) {
 func (r *run[T]) finish(t *task, result done[T], holdsNext bool) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.costAtWork -= t.cost
+	r.costAtWork -= limit.Cost(t.size)
 	if t.index == r.emitted {
 		r.emitFrom(result)
 	} else {

@@ -124,12 +124,22 @@ func TestWorkIsAdmittedByItsCost(t *testing.T) {
 		require.NoError(t, os.WriteFile(filepath.Join(dir, strconv.Itoa(i)+".py"), make([]byte, size), 0o666))
 	}
 	records := strings.Repeat(`{"code": "`+strings.Repeat("x", size)+"\"}\n", 6)
+	b := New([]string{dir, StdinPath}, Options{Input: "python", Stdin: strings.NewReader(records), StdinName: "x.jsonl"})
+	emitted := runOverlapping(t, b, 1000, func(snippet Snippet, atWork int64) {
+		assert.Len(t, snippet.Text, size)
+		assert.LessOrEqual(t, atWork*limit.Cost(size), int64(limit.WorkingMemory))
+	})
+	assert.EqualValues(t, 12, emitted)
+}
+
+// runOverlapping lingers over each snippet, tells check how many are at work, and counts the outputs.
+func runOverlapping(t *testing.T, b *Batch, workers int, check func(snippet Snippet, atWork int64)) int64 {
+	t.Helper()
 	var atWork, done atomic.Int64
-	require.NoError(t, Run(New([]string{dir, StdinPath}, Options{Input: "python", Stdin: strings.NewReader(records), StdinName: "x.jsonl"}), Job[string]{
-		Workers: 1000,
+	require.NoError(t, Run(b, Job[string]{
+		Workers: workers,
 		Work: func(_ []byte, snippet Snippet) ([]byte, string) {
-			assert.Len(t, snippet.Text, size)
-			assert.LessOrEqual(t, atWork.Add(1)*limit.Cost(size), int64(limit.WorkingMemory))
+			check(snippet, atWork.Add(1))
 			for range 1000 {
 				runtime.Gosched()
 			}
@@ -138,7 +148,7 @@ func TestWorkIsAdmittedByItsCost(t *testing.T) {
 		},
 		Emit: func([]byte, string) error { done.Add(1); return nil },
 	}))
-	assert.EqualValues(t, 12, done.Load())
+	return done.Load()
 }
 
 func folderOf(t *testing.T, count int) string {
@@ -181,18 +191,7 @@ func TestAHandfulGrowsOnlyWhileItsFilesAreSmall(t *testing.T) {
 }
 
 func TestWhatAFileBringsCountsInAdmittingIt(t *testing.T) {
-	var atWork, done atomic.Int64
-	require.NoError(t, Run(New([]string{folderOf(t, 40)}, Options{Brings: func(string) int { return limit.DefaultSize }}), Job[string]{
-		Workers: 8,
-		Work: func([]byte, Snippet) ([]byte, string) {
-			assert.EqualValues(t, 1, atWork.Add(1))
-			for range 1000 {
-				runtime.Gosched()
-			}
-			atWork.Add(-1)
-			return nil, ""
-		},
-		Emit: func([]byte, string) error { done.Add(1); return nil },
-	}))
-	assert.EqualValues(t, 40, done.Load())
+	b := New([]string{folderOf(t, 40)}, Options{Brings: func(string) int { return limit.DefaultSize }})
+	emitted := runOverlapping(t, b, 8, func(_ Snippet, atWork int64) { assert.EqualValues(t, 1, atWork) })
+	assert.EqualValues(t, 40, emitted)
 }

@@ -61,8 +61,9 @@ func (r *repository) sizes(objects []string) map[string]int {
 	listing, _ := git.Output()
 	sizes := map[string]int{}
 	for line := range strings.Lines(string(listing)) {
-		object, size, _ := strings.Cut(strings.TrimSpace(line), " blob ")
-		sizes[object], _ = strconv.Atoi(size)
+		if object, size, found := strings.Cut(strings.TrimSpace(line), " blob "); found {
+			sizes[object], _ = strconv.Atoi(size)
+		}
 	}
 	return sizes
 }

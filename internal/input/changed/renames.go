@@ -5,7 +5,6 @@ import (
 	"errors"
 	"hash/maphash"
 	"io/fs"
-	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -84,14 +83,18 @@ type lostFiles struct {
 type holder struct{ file, weight int }
 
 func (b *Base) lostFiles(kind string, limit int) *lostFiles {
-	lost := &lostFiles{seed: maphash.MakeSeed(), holders: map[uint64][]holder{}, copies: map[uint64][]int{}}
-	for _, path := range slices.Sorted(maps.Keys(b.blobs)) {
+	var gone []string
+	for path := range b.blobs {
 		if _, kept := b.offDisk[path]; kept || kindOf(path) != kind {
 			continue
 		}
-		if _, err := os.Lstat(path); !errors.Is(err, fs.ErrNotExist) {
-			continue
+		if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
+			gone = append(gone, path)
 		}
+	}
+	slices.Sort(gone) // the order decides which files are within mostIndexed
+	lost := &lostFiles{seed: maphash.MakeSeed(), holders: map[uint64][]holder{}, copies: map[uint64][]int{}}
+	for _, path := range gone {
 		if content, err := b.blobs[path].read(limit); err == nil {
 			lost.add(path, content)
 		}

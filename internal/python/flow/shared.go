@@ -264,7 +264,7 @@ func (p *Program) membersOf(field place) []*sema.Variable {
 	if field.family == nil || len(all) == 0 {
 		return all
 	}
-	if len(all) == 1 {
+	if len(all) == 1 { // most names are in one class, and need no index by family
 		if p.family(all[0].Scope.Node.(*ast.ClassDef)) != field.family {
 			return nil
 		}

@@ -29,12 +29,10 @@ func mayBeInSystemPath(literal *ast.Str) bool {
 	if len(text) > longestPath || strings.IndexByte(text, '\n') >= 0 {
 		return false
 	}
-	if strings.IndexByte(text, '/') < 0 && strings.IndexByte(text, '\\') < 0 {
-		return isSystemName(text)
+	for part := range strings.SplitSeq(strings.ReplaceAll(text, `\`, "/"), "/") {
+		if part == "etc" || part == "usr" || part == ".ssh" || slices.Contains(startUpFiles, part) {
+			return true
+		}
 	}
-	return slices.ContainsFunc(strings.Split(strings.ReplaceAll(text, `\`, "/"), "/"), isSystemName)
-}
-
-func isSystemName(part string) bool {
-	return part == "etc" || part == "usr" || strings.Contains(part, ".") && (part == ".ssh" || slices.Contains(startUpFiles, part))
+	return false
 }
