@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/go-python/gpython/ast"
-	"github.com/go-python/gpython/py"
 
 	"github.com/astgate/astgate/internal/python/flow"
 	"github.com/astgate/astgate/internal/python/invocation"
@@ -107,10 +106,7 @@ func (v Value) IsFalse() bool { return v.Surely(false) && !slices.ContainsFunc(v
 // IsNone reports whether the value is surely None.
 func (v Value) IsNone() bool { return v.Surely(false) && all(v.Resolved(), isNone) }
 
-func isNone(v sema.Value) bool {
-	constant, ok := v.Node.(*ast.NameConstant)
-	return ok && constant.Value == py.None
-}
+func isNone(v sema.Value) bool { return sema.IsNone(v.Node) }
 
 func all(values sema.Values, test func(sema.Value) bool) bool {
 	return !slices.ContainsFunc(values, func(v sema.Value) bool { return !test(v) })

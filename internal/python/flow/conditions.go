@@ -124,7 +124,7 @@ func (b *builder) assumeComparison(n *ast.Compare, truth bool) {
 	case ast.In, ast.NotIn:
 		if holds {
 			b.learnOneOf(left, n, b.Each(b.evaluated(right)))
-		} else if isNone(left) {
+		} else if sema.IsNone(left) {
 			b.assumeOfAll(right, true)
 		}
 	case ast.LtE:
@@ -132,12 +132,12 @@ func (b *builder) assumeComparison(n *ast.Compare, truth bool) {
 			b.learnOfEach(left, b.Each(b.evaluated(right)))
 		}
 	case ast.Eq, ast.NotEq, ast.Is, ast.IsNot:
-		if isNone(left) || sema.Is[*ast.Str](left) {
+		if sema.IsNone(left) || sema.Is[*ast.Str](left) {
 			left, right = right, left
 		}
-		if isNone(right) && !holds {
+		if sema.IsNone(right) && !holds {
 			b.learn(left, Present, n, nil)
-		} else if !isNone(right) && holds {
+		} else if !sema.IsNone(right) && holds {
 			b.learnOneOf(left, n, b.evaluated(right))
 		}
 	}

@@ -248,7 +248,7 @@ func (b *builder) match(n *pyast.Match) {
 		b.block(c.Body)
 		b.jump(done)
 		b.resume(next)
-		if literal, ok := c.Pattern.(*pyast.MatchValue); ok && isNone(literal.Value) && c.Guard == nil {
+		if literal, ok := c.Pattern.(*pyast.MatchValue); ok && sema.IsNone(literal.Value) && c.Guard == nil {
 			b.learn(n.Subject, Present, c, nil)
 			subject = b.tested(subject, Present, c, nil)
 		}

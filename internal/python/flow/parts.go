@@ -5,6 +5,8 @@ import (
 
 	"github.com/go-python/gpython/ast"
 	"github.com/go-python/gpython/py"
+
+	"github.com/astgate/astgate/internal/python/sema"
 )
 
 // This file tells the parts of a container apart, so that `sql, values = build()` or row["id"]
@@ -128,7 +130,7 @@ func (p *Program) expandPick(v *Value) {
 	case Returned, Passed:
 		v.Op, v.In, v.output = from.Op, from.In, p.pick(from.output, k)
 	case Constant:
-		if none, ok := from.Node.(ast.Expr); ok && isNone(none) {
+		if sema.IsNone(from.Node) {
 			v.Op, v.In = Either, nil
 		}
 	case Repeated:
@@ -150,6 +152,14 @@ func (p *Program) expandPick(v *Value) {
 			v.Op, v.In = Either, p.lists.Copy(given)
 		}
 	}
+}
+
+// isRemotePart reports whether looking into a part would mean walking the other functions that its whole comes from.
+func (v *Value) isRemotePart() bool {
+	for v.Op == picked && v.depth <= deepestPick {
+		v = v.owner
+	}
+	return v.Op == Shared || v.Op == Returned
 }
 
 // pickFromTested keeps a test that says something about the part. A part of a value that equals a constant stays a Part.

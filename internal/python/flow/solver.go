@@ -19,7 +19,7 @@ type Domain[F comparable] struct {
 	Combine func(v *Value, in []F) F
 	// Outside is what a caller that is not in the program passes to a function.
 	Outside F
-	// Local says that parameters are not followed back to the callers.
+	// Local says that parameters are not followed back to the callers, nor parts of what is Shared or Returned to their source.
 	Local bool
 }
 
@@ -132,7 +132,7 @@ func (s *Solver[F]) solve(v *Value) *state[F] {
 }
 
 func (s *Solver[F]) state(v *Value, within *summary[F]) *state[F] {
-	if v.Op == picked {
+	if v.Op == picked && (!s.domain.Local || !v.isRemotePart()) {
 		s.program.expand(v)
 	}
 	if v.Op == Shared || v.Op == Parameter && v.function != within.function {
@@ -183,7 +183,7 @@ func (s *Solver[F]) decide(at *state[F]) (fact F, decided bool) {
 		return fact, false
 	case v.Op == Parameter && at.summary != s.anyCaller:
 		return at.summary.arguments[v.index], true
-	case v.Op == Parameter && s.domain.Local:
+	case (v.Op == Parameter || v.Op == picked) && s.domain.Local:
 		return s.domain.Outside, true
 	}
 	return s.domain.Decide(at.value)

@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-python/gpython/ast"
-
 	"github.com/astgate/astgate/internal/python/invocation"
 	"github.com/astgate/astgate/internal/python/sema"
 )
@@ -87,7 +85,7 @@ func (t *texts) decide(v *Value) (*textSet, bool) {
 			return t.unknown, true
 		case v.IsText():
 			return t.textOf(v.Text), true
-		case sema.Is[*ast.NameConstant](v.Node) && isNone(v.Node.(ast.Expr)):
+		case sema.IsNone(v.Node):
 			return nil, true
 		}
 		return t.number, true

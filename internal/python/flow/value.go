@@ -2,7 +2,6 @@ package flow
 
 import (
 	"github.com/go-python/gpython/ast"
-	"github.com/go-python/gpython/py"
 )
 
 // Op says how a value is made from its inputs.
@@ -192,9 +191,4 @@ func (p *Program) either(in ...*Value) *Value {
 		}
 	}
 	return v
-}
-
-func isNone(e ast.Expr) bool {
-	constant, ok := e.(*ast.NameConstant)
-	return ok && constant.Value == py.None
 }

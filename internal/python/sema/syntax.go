@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/go-python/gpython/ast"
+	"github.com/go-python/gpython/py"
 
 	"github.com/astgate/astgate/frontend/pyast"
 	"github.com/astgate/astgate/internal/python/stdlib"
@@ -17,6 +18,12 @@ import (
 func Is[N ast.Ast](n pyast.AnyNode) bool {
 	_, ok := n.(N)
 	return ok
+}
+
+// IsNone reports whether a node is the constant None.
+func IsNone(n pyast.AnyNode) bool {
+	constant, ok := n.(*ast.NameConstant)
+	return ok && constant.Value == py.None
 }
 
 func isStarred(e ast.Expr) bool { return Is[*ast.Starred](e) }

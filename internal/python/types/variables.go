@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/go-python/gpython/ast"
-	"github.com/go-python/gpython/py"
 
 	"github.com/astgate/astgate/frontend/pyast"
 	"github.com/astgate/astgate/internal/python/library"
@@ -97,7 +96,7 @@ func (t *Types) defined(definition ast.Ast) library.Thing {
 
 // assigned returns nothing for None, so that it adds nothing to what else a variable is given.
 func (t *Types) assigned(value ast.Expr) library.Thing {
-	if constant, ok := value.(*ast.NameConstant); ok && constant.Value == py.None {
+	if sema.IsNone(value) {
 		return library.Thing{}
 	}
 	return t.Kept(value)

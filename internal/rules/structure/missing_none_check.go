@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/go-python/gpython/ast"
-	"github.com/go-python/gpython/py"
 
 	"github.com/astgate/astgate/internal/analysis"
 	"github.com/astgate/astgate/internal/analysis/queries"
@@ -80,16 +79,13 @@ func mayReturnNone(p *analysis.Pass, def *ast.FunctionDef) bool {
 
 // admitsNone reports whether an annotation is X | None, however it is spelled.
 func admitsNone(annotation ast.Expr) bool {
-	isNone := func(e ast.Expr) bool {
-		constant, ok := e.(*ast.NameConstant)
-		return ok && constant.Value == py.None || admitsNone(e)
-	}
+	mayBeNone := func(e ast.Expr) bool { return sema.IsNone(e) || admitsNone(e) }
 	switch n := annotation.(type) {
 	case *ast.BinOp:
-		return isNone(n.Right) || isNone(n.Left)
+		return mayBeNone(n.Right) || mayBeNone(n.Left)
 	case *ast.Subscript:
 		name := sema.LastName(n.Value)
-		return name == "Optional" || name == "Union" && slices.ContainsFunc(sema.Elements(sema.Key(n)), isNone)
+		return name == "Optional" || name == "Union" && slices.ContainsFunc(sema.Elements(sema.Key(n)), mayBeNone)
 	case *ast.Str:
 		text := strings.ReplaceAll(string(n.S), " ", "")
 		return analysis.HasAnyPrefix(text, "Optional[", "typing.Optional[", "None|") || strings.HasSuffix(text, "|None")
@@ -113,6 +109,9 @@ func checkMissingNoneCheck(p *analysis.Pass) {
 	search := noneSearch{Pass: p, fetches: map[*ast.Call]bool{}, named: map[namedError]bool{}}
 	search.solver = flow.NewSolver(p.Flow(), flow.Domain[flow.Level]{Join: flow.Higher, Decide: search.decide, Combine: search.combine, Local: true})
 	for body, own := range analysis.ByBody(p, fetches, func(call *ast.Call) ast.Ast { return call }) {
+		if arePlainlyChecked(p, body, own) {
+			continue
+		}
 		for _, call := range own {
 			search.fetches[call] = true
 		}
@@ -144,7 +143,7 @@ func (s noneSearch) decide(v *flow.Value) (flow.Level, bool) {
 
 // combine is asked only about a value that equals another, and so is None only if that one is.
 func (noneSearch) combine(v *flow.Value, in []flow.Level) flow.Level {
-	if allowed, ok := v.In[1].Node.(*ast.NameConstant); ok && allowed.Value == py.None {
+	if sema.IsNone(v.In[1].Node) {
 		return in[0]
 	}
 	return 0
