@@ -114,6 +114,12 @@ func (p *Pass) Matches(kind catalog.Kind, detail string) []Match {
 	return found
 }
 
+// mayCall goes by the index, and so is true while that is still being made.
+func (p *Pass) mayCall(trait string) bool {
+	return p.calls == nil || sema.FiltersOff ||
+		slices.ContainsFunc(p.calls.byKind[catalog.Is], func(match Match) bool { return match.Fact.Detail == trait })
+}
+
 func (m Match) repeats(other Match) bool {
 	return m.Call != other.Call && m.Func == other.Func && m.Fact.Detail == other.Fact.Detail && m.Fact.Variant == other.Fact.Variant &&
 		m.Target().Expr == other.Target().Expr

@@ -16,6 +16,7 @@ import (
 func (p *Pass) Flow() *flow.Program {
 	if p.flow == nil {
 		p.flow = flow.New(p.Module)
+		p.flow.MayCall = p.mayCall
 	}
 	return p.flow
 }

@@ -25,7 +25,9 @@ func (p *Program) stateGraph() *stateGraph {
 	if p.graph != nil {
 		return p.graph
 	}
-	p.graph = &noGraph
+	if p.graph = &noGraph; p.MayCall != nil && !p.MayCall("graph-node") {
+		return p.graph
+	}
 	for i, callees := range p.module.Callees() {
 		if fact := invocation.Find(callees, catalog.Is, "graph-node"); fact != nil {
 			p.addNodes(p.module.Calls[i], fact)

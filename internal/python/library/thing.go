@@ -167,7 +167,7 @@ func Either(a, b Thing) Thing {
 	if !a.IsDescribed() || !b.IsDescribed() {
 		return both
 	}
-	options := slices.Clone(a.each())
+	options := append(make([]Thing, 0, len(a.each())+len(b.each())), a.each()...)
 	for _, option := range b.each() {
 		if !slices.Contains(options, option) {
 			options = append(options, option)

@@ -19,7 +19,7 @@ import (
 func (c unknownAttributes) checkValues() {
 	types := c.Types()
 	for _, attribute := range c.Attributes {
-		if attribute.Ctx != ast.Load || attribute.Attr[0] == '_' || c.isImportedOrSelf(attribute.Value) {
+		if attribute.Ctx != ast.Load || attribute.Attr[0] == '_' || c.needsNoType(attribute) {
 			continue
 		}
 		owner, name := types.Kept(attribute.Value), string(attribute.Attr)
@@ -39,13 +39,20 @@ func (c unknownAttributes) mayBeSet(attribute *ast.Attribute, owner library.Thin
 	return guarded.Covers(attribute) || canGain && (guarded.SetsAny || owner.IsOwn() && guarded.Spells(string(attribute.Attr)))
 }
 
-// isImportedOrSelf picks the commonest owners: self, which may be of a subclass, and what is judged by its path.
-func (c unknownAttributes) isImportedOrSelf(owner ast.Expr) bool {
-	if name, ok := owner.(*ast.Name); ok && name.Id == "self" {
+// needsNoType picks the commonest attributes: those of self, which may be of a subclass, those that are judged by their
+// path, and those that one of the program's classes plainly has.
+func (c unknownAttributes) needsNoType(attribute *ast.Attribute) bool {
+	if name, ok := attribute.Value.(*ast.Name); ok && name.Id == "self" {
 		return true
 	}
-	values := c.Resolve(owner)
-	return len(values) == 1 && values[0].IsNamed()
+	owners := c.Resolve(attribute.Value)
+	if len(owners) != 1 {
+		return false
+	}
+	if class, isOwn := owners[0].Node.(*ast.ClassDef); isOwn && !sema.FiltersOff {
+		return c.Inner(class).Find(string(attribute.Attr)) != nil || len(c.Types().Stores(attribute.Attr)) > 0
+	}
+	return owners[0].IsNamed()
 }
 
 func (c unknownAttributes) importedPackages() (names []string) {
