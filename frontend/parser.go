@@ -63,8 +63,12 @@ func (p *parser) parseStrictly(source string) error {
 // file returns a File of its own for each program, so that one released twice cannot harm the next.
 func (p *parser) file() *pyast.File {
 	file := new(pyast.File)
-	file.Reset(p.source, p.module, p.records, p.typeParams)
-	file.Numbered, file.LongestName, file.Memory = p.numbered, p.longestName, p
+	if p.numbered {
+		file.ResetNumbered(p.source, p.module, p.records, p.typeParams)
+	} else {
+		file.Reset(p.source, p.module, p.records, p.typeParams)
+	}
+	file.LongestName, file.Memory = p.longestName, p
 	return file
 }
 

@@ -41,12 +41,19 @@ type File struct {
 
 	records    []Record
 	typeParams map[ast.Ast][]*TypeParam
-	index      *index
+	// ids holds each node's ID plus one, unless the file is Numbered.
+	ids map[*ast.Pos]int32
 }
 
 // Reset makes f describe a newly parsed program. Every node needs one record.
 func (f *File) Reset(source string, module *ast.Module, records []Record, typeParams map[ast.Ast][]*TypeParam) {
-	*f = File{Source: source, Module: module, records: records, typeParams: typeParams, index: new(index)}
+	*f = File{Source: source, Module: module, records: records, typeParams: typeParams}
+	f.index()
+}
+
+// ResetNumbered is [File.Reset] for a program that is Numbered.
+func (f *File) ResetNumbered(source string, module *ast.Module, records []Record, typeParams map[ast.Ast][]*TypeParam) {
+	*f = File{Source: source, Module: module, records: records, typeParams: typeParams, Numbered: true}
 }
 
 // Len is the number of nodes, and the bound on their IDs.

@@ -1,7 +1,6 @@
 package pyast
 
 import (
-	"sync"
 	"unsafe"
 
 	"github.com/go-python/gpython/ast"
@@ -14,7 +13,7 @@ func (f *File) ID(n AnyNode) int {
 	if f.Numbered && pos != nil {
 		return pos.ColOffset - 1
 	}
-	return f.lookUp(pos)
+	return int(f.ids[pos]) - 1
 }
 
 // boxedNode is how an interface holds a node, each kind of which is a pointer to a struct that starts with its Pos.
@@ -24,22 +23,11 @@ type boxedNode struct {
 	pos *ast.Pos
 }
 
-// index holds the IDs of a file that is not numbered, since gpython's nodes have no field to spare.
-type index struct {
-	once sync.Once
-	ids  map[*ast.Pos]int32 // plus one
-}
-
-func (f *File) lookUp(node *ast.Pos) int {
-	x := f.index
-	if f.Numbered || x == nil {
-		return -1
+// index serves a file that is not numbered, since gpython's nodes have no field to spare. It is made at once, because
+// a call to make it on demand would keep every user of [File.ID] from being inlined.
+func (f *File) index() {
+	f.ids = make(map[*ast.Pos]int32, len(f.records))
+	for id := range f.records {
+		f.ids[(*boxedNode)(unsafe.Pointer(&f.records[id].Node)).pos] = int32(id + 1)
 	}
-	x.once.Do(func() {
-		x.ids = make(map[*ast.Pos]int32, len(f.records))
-		for id := range f.records {
-			x.ids[(*boxedNode)(unsafe.Pointer(&f.records[id].Node)).pos] = int32(id + 1)
-		}
-	})
-	return int(x.ids[node]) - 1
 }
