@@ -9,6 +9,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/astgate/astgate"
+	"github.com/astgate/astgate/internal/base/dotted"
 	"github.com/astgate/astgate/internal/python/sema"
 	"github.com/astgate/astgate/internal/report"
 	"github.com/astgate/astgate/validator"
@@ -64,12 +65,11 @@ func (d *document) listEffects() []effect {
 
 // likeliestNode chooses among nodes that start at one place, as all the calls of a chain do.
 func (d *document) likeliestNode(ids []int, call string) int {
-	lastName := func(name string) string { return name[strings.LastIndexByte(name, '.')+1:] }
 	best, bestScore := none, 0
 	for _, id := range ids {
 		node, score := d.whole[id].node, 1
 		if node.Type == validator.Call || node.Type == validator.Variable {
-			if score++; lastName(node.Name) == lastName(call) {
+			if score++; dotted.Last(node.Name) == dotted.Last(call) {
 				score++
 			}
 		}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/go-python/gpython/ast"
 
+	"github.com/astgate/astgate/internal/base/dotted"
 	"github.com/astgate/astgate/internal/base/reuse"
 	"github.com/astgate/astgate/internal/catalog"
 	"github.com/astgate/astgate/internal/policy/limit"
@@ -22,6 +23,8 @@ type callIndex struct {
 	calls []Call
 	// byKind holds their facts, whether or not the conditions of those hold.
 	byKind [catalog.Kinds][]Match
+	// details has a bit for the detail of each of those, since most rules ask for one that the program lacks.
+	details [catalog.Kinds]uint64
 }
 
 var callIndexes reuse.Pool[callIndex]
@@ -39,6 +42,7 @@ func indexCalls(p *Pass) *callIndex {
 	for i := range x.calls {
 		for _, fact := range x.calls[i].Facts {
 			x.byKind[fact.Kind] = append(x.byKind[fact.Kind], Match{&x.calls[i], fact})
+			x.details[fact.Kind] |= catalog.ShapeOf(fact.Detail)
 		}
 	}
 	return x
@@ -83,7 +87,7 @@ func (x *callIndex) markCompleted() {
 
 func (x *callIndex) release() {
 	clear(x.calls)
-	x.calls = x.calls[:0]
+	x.calls, x.details = x.calls[:0], [catalog.Kinds]uint64{}
 	for kind, matches := range x.byKind {
 		x.byKind[kind] = matches[:0]
 	}
@@ -95,6 +99,9 @@ func (x *callIndex) release() {
 func (p *Pass) Matches(kind catalog.Kind, detail string) []Match {
 	if p.calls == nil {
 		p.calls = indexCalls(p)
+	}
+	if !p.mayMatch(kind, detail) {
+		return nil
 	}
 	var found []Match
 	site := 0 // where the matches of the latest call begin
@@ -114,10 +121,9 @@ func (p *Pass) Matches(kind catalog.Kind, detail string) []Match {
 	return found
 }
 
-// mayCall goes by the index, and so is true while that is still being made.
-func (p *Pass) mayCall(trait string) bool {
-	return p.calls == nil || sema.FiltersOff ||
-		slices.ContainsFunc(p.calls.byKind[catalog.Is], func(match Match) bool { return match.Fact.Detail == trait })
+// mayMatch goes by the index, and so is true while that is still being made.
+func (p *Pass) mayMatch(kind catalog.Kind, detail string) bool {
+	return p.calls == nil || detail == "" || p.calls.details[kind]&catalog.ShapeOf(detail) != 0 || sema.FiltersOff
 }
 
 func (m Match) repeats(other Match) bool {
@@ -236,8 +242,8 @@ func isOfClass(function *sema.Value) bool {
 	if function.Kind != sema.External {
 		return false
 	}
-	owner := function.Name[:max(strings.LastIndexByte(function.Name, '.'), 0)]
-	return !strings.HasSuffix(owner, ")") && startsInCapital(owner[strings.LastIndexByte(owner, '.')+1:])
+	owner, _ := dotted.Split(function.Name)
+	return !strings.HasSuffix(owner, ")") && startsInCapital(dotted.Last(owner))
 }
 
 func startsInCapital(name string) bool { return name != "" && 'A' <= name[0] && name[0] <= 'Z' }

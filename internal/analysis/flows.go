@@ -5,6 +5,7 @@ import (
 
 	"github.com/go-python/gpython/ast"
 
+	"github.com/astgate/astgate/internal/catalog"
 	"github.com/astgate/astgate/internal/python/flow"
 	"github.com/astgate/astgate/internal/python/invocation"
 	"github.com/astgate/astgate/internal/python/sema"
@@ -16,7 +17,7 @@ import (
 func (p *Pass) Flow() *flow.Program {
 	if p.flow == nil {
 		p.flow = flow.New(p.Module)
-		p.flow.MayCall = p.mayCall
+		p.flow.MayCall = func(trait string) bool { return p.mayMatch(catalog.Is, trait) }
 	}
 	return p.flow
 }

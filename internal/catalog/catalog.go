@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"github.com/astgate/astgate/internal/base/dotted"
 	"github.com/astgate/astgate/internal/base/recall"
 	"github.com/astgate/astgate/internal/python/stdlib"
 )
@@ -52,7 +53,7 @@ const (
 // Lookup returns the entry for a path, in which () stands for a call's result: "sqlite3.connect().execute".
 func Lookup(path string) Entry {
 	if len(path) > longestPath {
-		return Entry{Path: Untyped + lastName(path), Facts: Method(lastName(path)).Facts}
+		return Entry{Path: Untyped + dotted.Last(path), Facts: Method(dotted.Last(path)).Facts}
 	}
 	return remembered(recall.Question{Kind: ofPath, Subject: path}, find)
 }
@@ -163,5 +164,3 @@ func importedAs(name string) (module string, ok bool) {
 	}
 	return name, LibraryOf(name) != nil && stdlib.IsModule(name)
 }
-
-func lastName(path string) string { return path[strings.LastIndexByte(path, '.')+1:] }

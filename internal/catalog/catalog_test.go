@@ -6,6 +6,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/astgate/astgate/internal/base/dotted"
 )
 
 func TestPatterns(t *testing.T) {
@@ -74,7 +76,7 @@ func TestEveryFileIsWellFormed(t *testing.T) {
 		}
 		for _, row := range rows {
 			assert.NotContains(t, row.Pattern, "{", library.File)
-			assert.False(t, row.Facts[0].Named && strings.ContainsAny(lastName(row.Pattern), "*~"), "%s: a named row spells its last name", row.Pattern)
+			assert.False(t, row.Facts[0].Named && strings.ContainsAny(dotted.Last(row.Pattern), "*~"), "%s: a named row spells its last name", row.Pattern)
 			if fact := row.Facts.First(Calls, ""); fact != nil {
 				assert.NotEmpty(t, fact.Parameters, row.Pattern)
 			}

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/astgate/astgate/internal/base/dotted"
 )
 
 //go:embed data/*.txt
@@ -53,7 +55,7 @@ func Anywhere() *Library { return &anywhere }
 // Guesses appends what the libraries that a program imports say of a method of that name.
 func Guesses(facts Facts, method string, imported []*Library) Facts {
 	for _, l := range imported {
-		if l.once.Do(l.load); l.untypedShapes&shapeOf(method) != 0 {
+		if l.once.Do(l.load); l.untypedShapes&ShapeOf(method) != 0 {
 			for candidate := range l.withName(method) {
 				if len(candidate.text) == len(Untyped)+len(method) && strings.HasPrefix(candidate.text, Untyped) {
 					facts = append(slices.Clip(facts), candidate.parsed().facts...)
@@ -69,8 +71,8 @@ func Guesses(facts Facts, method string, imported []*Library) Facts {
 	return facts
 }
 
-// shapeOf picks one of 64 bits by a name's length and first letter.
-func shapeOf(name string) uint64 {
+// ShapeOf picks one of 64 bits by a name's length and first letter.
+func ShapeOf(name string) uint64 {
 	if name == "" {
 		return 0
 	}
@@ -95,7 +97,7 @@ func (l *Library) Named() []string {
 // the path's last name with no wildcard.
 func (l *Library) match(facts Facts, path string) (all Facts, spelt bool) {
 	l.once.Do(l.load)
-	start, name := len(facts), lastName(path)
+	start, name := len(facts), dotted.Last(path)
 	add := func(matched *row) {
 		if !slices.Contains(facts[start:], matched.parsed().facts[0]) {
 			facts = append(facts, matched.facts...)
@@ -126,7 +128,7 @@ func (l *Library) match(facts Facts, path string) (all Facts, spelt bool) {
 func (l *Library) withName(name string) iter.Seq[*speltPattern] {
 	return func(yield func(*speltPattern) bool) {
 		for next := *l.chainOf(name); next != 0; next = l.spelt[next-1].next {
-			if candidate := &l.spelt[next-1]; lastName(candidate.text) == name && !yield(candidate) {
+			if candidate := &l.spelt[next-1]; dotted.Last(candidate.text) == name && !yield(candidate) {
 				return
 			}
 		}
@@ -138,7 +140,7 @@ func (l *Library) chainOf(name string) *uint32 {
 }
 
 func (l *Library) add(text string, row *row) {
-	name := lastName(text)
+	name := dotted.Last(text)
 	method, isUntyped := strings.CutPrefix(text, Untyped)
 	if hasWildcard(name) {
 		loose := loosePattern{newPattern(text), row}
@@ -146,7 +148,7 @@ func (l *Library) add(text string, row *row) {
 			l.looseUntyped = append(l.looseUntyped, loosePattern{newPattern(method), row})
 		}
 	} else if l.spelt = append(l.spelt, speltPattern{text: text, row: row}); isUntyped {
-		l.untypedShapes |= shapeOf(name)
+		l.untypedShapes |= ShapeOf(name)
 	}
 	if row.named {
 		l.named = append(l.named, name)
@@ -169,7 +171,7 @@ func (l *Library) load() {
 	}
 	l.chains = make([]uint32, 2*len(l.spelt)+1)
 	for i := len(l.spelt) - 1; i >= 0; i-- {
-		chain := l.chainOf(lastName(l.spelt[i].text))
+		chain := l.chainOf(dotted.Last(l.spelt[i].text))
 		l.spelt[i].next, *chain = *chain, uint32(i+1)
 	}
 }

@@ -6,6 +6,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/astgate/astgate/internal/base/dotted"
 )
 
 func TestAnOutlineTurnsAwayNoPathThatFitsItsPattern(t *testing.T) {
@@ -15,9 +17,9 @@ func TestAnOutlineTurnsAwayNoPathThatFitsItsPattern(t *testing.T) {
 		for i, loose := range l.loose {
 			for _, filler := range []string{"", "x", "Q9", "a.b", "f().g"} {
 				path := strings.NewReplacer("**", filler, "*", filler, "~", filler).Replace(loose.spelt)
-				if path = strings.TrimPrefix(strings.ReplaceAll(path, "..", "."), "."); loose.fits(path, lastName(path)) {
+				if path = strings.TrimPrefix(strings.ReplaceAll(path, "..", "."), "."); loose.fits(path, dotted.Last(path)) {
 					fitting++
-					assert.Zero(t, l.outlines[i]&^outlineOf(path, lastName(path), path), "%s for %s", loose.spelt, path)
+					assert.Zero(t, l.outlines[i]&^outlineOf(path, dotted.Last(path), path), "%s for %s", loose.spelt, path)
 				}
 			}
 		}

@@ -1,6 +1,10 @@
 package catalog
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/astgate/astgate/internal/base/dotted"
+)
 
 // pattern is a pattern with no braces, and the parts of it by which most paths are turned away at once.
 type pattern struct {
@@ -15,7 +19,7 @@ func newPattern(spelt string) pattern {
 	p := pattern{spelt: spelt, start: spelt}
 	if first := strings.IndexAny(spelt, "*~"); first >= 0 {
 		p.start, p.end = spelt[:first], strings.TrimPrefix(spelt[strings.LastIndexAny(spelt, "*~")+1:], ".")
-		if name := lastName(spelt); strings.Contains(name, "*") && !strings.Contains(name, "**") && !strings.Contains(name, "~") {
+		if name := dotted.Last(spelt); strings.Contains(name, "*") && !strings.Contains(name, "**") && !strings.Contains(name, "~") {
 			p.name = name
 		}
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/astgate/astgate/frontend/pyast"
 	"github.com/astgate/astgate/internal/analysis"
+	"github.com/astgate/astgate/internal/base/dotted"
 	"github.com/astgate/astgate/internal/python/library"
 	"github.com/astgate/astgate/internal/python/sema"
 )
@@ -177,7 +178,7 @@ func (u *Uses) At(path string) analysis.Member {
 	if !ok {
 		return analysis.Member{Thing: library.Unknown}
 	}
-	return u.Member(library.SplitLast(path))
+	return u.Member(dotted.Split(path))
 }
 
 // absolute resolves a relative path, which takes a snippet that stands in the project.

@@ -108,3 +108,15 @@ func JSONTextEnd(text string, offset int) int {
 }
 
 func isPlain(c byte) bool { return ' ' <= c && c <= '~' && c != '"' && c != '\\' }
+
+// LastDot is strings.LastIndexByte for a dot, which that seeks one byte at a time.
+func LastDot(text string) int {
+	end := len(text)
+	for ; end >= 8; end -= 8 {
+		word := wordAt(text, end-8)
+		if dots := equal(word&^tops, '.') &^ word; dots != 0 {
+			return end - 1 - bits.LeadingZeros64(dots)/8
+		}
+	}
+	return strings.LastIndexByte(text[:end], '.')
+}

@@ -1,10 +1,22 @@
-// Package dotted searches lists of names such as a.b.c, which may be thousands long and are asked about for each import.
+// Package dotted splits names such as a.b.c, and searches lists of them, which may be thousands long and are asked
+// about for each import.
 package dotted
 
 import (
 	"slices"
 	"strings"
+
+	"github.com/astgate/astgate/internal/base/bytescan"
 )
+
+// Split cuts a path before its last name. The parent of a top-level name is "".
+func Split(path string) (parent, last string) {
+	dot := bytescan.LastDot(path)
+	return path[:max(dot, 0)], path[dot+1:]
+}
+
+// Last returns the last name of a path.
+func Last(path string) string { return path[bytescan.LastDot(path)+1:] }
 
 // Names must be sorted.
 type Names []string

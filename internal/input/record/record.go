@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/astgate/astgate/internal/base/dotted"
 	"github.com/astgate/astgate/internal/base/jsontext"
 )
 
@@ -81,7 +82,7 @@ func namedParts(members []jsontext.Member, field string) (parts []Part, alone st
 	case value.Kind() == jsontext.String:
 		return []Part{{String: node{Value: value}.string()}}, "", nil
 	}
-	key := field[strings.LastIndexByte(field, '.')+1:]
+	key := dotted.Last(field)
 	if key, _, _ = strings.Cut(key, "["); rank(key, 0) < 0 {
 		key = "content"
 	}

@@ -5,6 +5,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/astgate/astgate/internal/base/dotted"
 	"github.com/astgate/astgate/internal/catalog/known"
 	"github.com/astgate/astgate/internal/python/stdlib"
 )
@@ -225,7 +226,7 @@ func isHeading(text string) bool {
 
 func namesFile(text string) bool {
 	name, rest := cutDotted(text)
-	return strings.TrimSpace(rest) == "" && listed(name[strings.LastIndexByte(name, '.')+1:], " py txt md json html csv ")
+	return strings.TrimSpace(rest) == "" && listed(dotted.Last(name), " py txt md json html csv ")
 }
 
 // afterListMarker drops the "- ", "• " or "1. " that text starts with.

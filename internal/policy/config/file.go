@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/astgate/astgate"
+	"github.com/astgate/astgate/internal/base/dotted"
 	"github.com/astgate/astgate/internal/base/suggest"
 	"github.com/astgate/astgate/internal/base/tomltext"
 	"github.com/astgate/astgate/internal/base/utftext"
@@ -61,7 +62,7 @@ func read(path string) (*Config, error) {
 
 // place names a key with its file and line. A key inside an inline table gets the line of that table.
 func (f *file) place(key string) string {
-	name := key[strings.LastIndexByte(key, '.')+1:]
+	name := dotted.Last(key)
 	for key = f.prefix + key; key != ""; key = key[:max(strings.LastIndexByte(key, '.'), 0)] {
 		if line := f.lines[key]; line > 0 {
 			return fmt.Sprintf("%s:%d: %s", f.path, line, name)

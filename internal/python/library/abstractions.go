@@ -10,6 +10,7 @@ import (
 
 	"github.com/go-python/gpython/ast"
 
+	"github.com/astgate/astgate/internal/base/dotted"
 	"github.com/astgate/astgate/internal/policy/limit"
 	"github.com/astgate/astgate/internal/python/sema"
 	"github.com/astgate/astgate/internal/python/stdlib"
@@ -147,7 +148,7 @@ func (l *Library) identity(value sema.Value, place Place) string {
 	}
 	if top := sema.TopLevel(path); !stdlib.IsModule(top) {
 		// Packages offer one class under several paths.
-		_, last := SplitLast(path)
+		_, last := dotted.Split(path)
 		return top + "…" + last
 	}
 	return ""

@@ -3,6 +3,7 @@ package library
 import (
 	"strings"
 
+	"github.com/astgate/astgate/internal/base/dotted"
 	"github.com/astgate/astgate/internal/python/stdlib"
 )
 
@@ -50,7 +51,7 @@ func (q *query) describedBy(text string, home *module, receiver Thing) (value Th
 		return q.describedByAny(parts, home, receiver)
 	}
 	name, inner, _ := strings.Cut(strings.TrimSuffix(text, "]"), "[")
-	switch _, last := SplitLast(name); last {
+	switch _, last := dotted.Split(name); last {
 	case "None":
 		return InstanceOf(noneClass)
 	case "Self":

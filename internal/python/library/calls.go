@@ -5,6 +5,7 @@ import (
 
 	"github.com/go-python/gpython/ast"
 
+	"github.com/astgate/astgate/internal/base/dotted"
 	"github.com/astgate/astgate/internal/policy/limit"
 	"github.com/astgate/astgate/internal/python/signature"
 )
@@ -103,7 +104,7 @@ func (p *Program) IsUncallableModule(t Thing) bool {
 		return t.Module != ""
 	case *module:
 		// A package that makes names at run time may have put a function in its submodule's place.
-		parent, _ := SplitLast(t.Module)
+		parent, _ := dotted.Split(t.Module)
 		above, _ := p.Import(parent)
 		return !space.summary().open && space.summary().lookUp("__call__") == nil &&
 			(parent == "" || !p.Member(above, "no such name").Exists)

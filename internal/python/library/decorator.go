@@ -7,6 +7,7 @@ import (
 	"github.com/go-python/gpython/ast"
 
 	"github.com/astgate/astgate/frontend/pyast"
+	"github.com/astgate/astgate/internal/base/dotted"
 	"github.com/astgate/astgate/internal/python/sema"
 )
 
@@ -113,7 +114,7 @@ func (q *query) decorationOf(d decorator) decoration {
 
 // throughCall follows a decorator that a module makes once and keeps, as in `documented = fill_in(texts)`.
 func (q *query) throughCall(d definition, isCalled bool) (definition, bool) {
-	if parent, name := SplitLast(d.path); !isCalled && parent != "" && !strings.Contains(d.path, "(") {
+	if parent, name := dotted.Split(d.path); !isCalled && parent != "" && !strings.Contains(d.path, "(") {
 		if m, ok := q.module(parent).space.(*module); ok {
 			if made := m.summary().lookUp(name); len(made) == 1 && strings.HasSuffix(made[0].path, "()") {
 				d = made[0]

@@ -7,6 +7,7 @@ import (
 	"github.com/go-python/gpython/ast"
 
 	"github.com/astgate/astgate/frontend/pyast"
+	"github.com/astgate/astgate/internal/base/dotted"
 	"github.com/astgate/astgate/internal/python/sema"
 	"github.com/astgate/astgate/internal/python/signature"
 )
@@ -69,7 +70,7 @@ func (r *reader) keepsTo(def *ast.FunctionDef, declared string) bool {
 			case sema.Instance:
 				return !strings.Contains(declared, value.Name)
 			case sema.External:
-				_, maker := SplitLast(strings.TrimSuffix(value.Name, "()"))
+				_, maker := dotted.Split(strings.TrimSuffix(value.Name, "()"))
 				return !strings.HasPrefix(value.Name, "builtins.") && !strings.Contains(declared, maker) || declared == "None"
 			}
 			return declared == "None" && value.Kind != sema.Literal

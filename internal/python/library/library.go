@@ -18,6 +18,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/astgate/astgate/internal/base/dotted"
 	"github.com/astgate/astgate/internal/base/overlay"
 	"github.com/astgate/astgate/internal/python/sema"
 	"github.com/astgate/astgate/internal/python/stdlib"
@@ -214,15 +215,9 @@ func (l *Library) PlaceOf(file string) (place Place, ok bool) {
 			place.Module, ok = strings.ReplaceAll(filepath.ToSlash(relative), "/", "."), true
 		}
 	}
-	place.Package, _ = SplitLast(place.Module)
+	place.Package, _ = dotted.Split(place.Module)
 	place.Module = strings.TrimSuffix(place.Module, ".__init__")
 	return place, ok
-}
-
-// SplitLast splits a dotted path before its last name. The parent of a top-level name is "".
-func SplitLast(path string) (parent, last string) {
-	dot := strings.LastIndexByte(path, '.')
-	return path[:max(dot, 0)], path[dot+1:]
 }
 
 // Absolute resolves a path that may start with dots from the package that it is written in.
@@ -236,7 +231,7 @@ func Absolute(path, from string) (string, bool) {
 		if from == "" {
 			return "", false
 		}
-		from, _ = SplitLast(from)
+		from, _ = dotted.Split(from)
 	}
 	return join(from, rest), true
 }

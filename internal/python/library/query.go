@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/astgate/astgate/internal/base/dotted"
 	"github.com/astgate/astgate/internal/python/stdlib"
 )
 
@@ -148,7 +149,7 @@ func (q *query) resolvePath(path string) Thing {
 
 // follow takes a path as `from a.b import c` does, since a package may hide its submodule b behind a function b.
 func (q *query) follow(path string) Thing {
-	parent, name := SplitLast(path)
+	parent, name := dotted.Split(path)
 	if parent == "" {
 		return q.module(name)
 	}
@@ -212,7 +213,7 @@ func (m *module) mayHave(q *query, name string) bool {
 		return true // a stub that adds nothing to its source does not list what is made at run time
 	}
 	declared := func(name string) Thing { return m.definedIn(q, stub, name) }
-	_, ownName := SplitLast(m.name)
+	_, ownName := dotted.Split(m.name)
 	return (source.open || !m.hasSource()) && (isPrivate(name) || isPrivate(ownName) || q.flattens(declared, name))
 }
 

@@ -11,6 +11,7 @@ import (
 
 	"github.com/astgate/astgate/frontend"
 	"github.com/astgate/astgate/frontend/pyast"
+	"github.com/astgate/astgate/internal/base/dotted"
 	"github.com/astgate/astgate/internal/base/overlay"
 	"github.com/astgate/astgate/internal/policy/limit"
 	"github.com/astgate/astgate/internal/python/sema"
@@ -159,7 +160,7 @@ func (m *module) summarizeStubs() *summary {
 func (m *module) readFile(file string, s *summary) {
 	extension, from := filepath.Ext(file), m.name
 	if filepath.Base(file) != packageFile+extension {
-		from, _ = SplitLast(m.name)
+		from, _ = dotted.Split(m.name)
 	}
 	if !analyzeFile(limit.ForModules, m.disk, file, func(code *sema.Module) {
 		(&reader{Module: code, summary: s, home: m, from: from, isStub: extension == ".pyi"}).read()

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/astgate/astgate/internal/base/dotted"
 	"github.com/astgate/astgate/internal/base/overlay"
 	"github.com/astgate/astgate/internal/policy/limit"
 )
@@ -104,7 +105,7 @@ func (s *survey) noteTargets(targets string) {
 		return
 	}
 	for target := range strings.SplitSeq(targets, ",") {
-		owner, name := SplitLast(strings.TrimSpace(target))
+		owner, name := dotted.Split(strings.TrimSpace(target))
 		if owner != "" && owner != "self" && !strings.ContainsFunc(name, isNoPartOfName) {
 			s.set[strings.Clone(name)], s.set[lastWord(owner)+"."+name] = true, true
 		}

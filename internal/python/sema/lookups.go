@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/go-python/gpython/ast"
+
+	"github.com/astgate/astgate/internal/base/dotted"
 )
 
 // This file resolves calls and subscripts, among them the look-ups by a string: getattr,
@@ -98,7 +100,7 @@ func (m *Module) lookupCall(callee Value, call *ast.Call) (Lookup, bool) {
 		return Lookup{}, false
 	}
 	var lookup Lookup
-	owner, method := splitPath(callee.Name)
+	owner, method := dotted.Split(callee.Name)
 	switch {
 	case callee.Name == "builtins.__import__", callee.Name == "importlib.__import__", callee.Name == "importlib.import_module",
 		callee.Name == "import_module" && callee.Unimported:
@@ -117,11 +119,6 @@ func (m *Module) lookupCall(callee Value, call *ast.Call) (Lookup, bool) {
 		lookup = Lookup{Owner: m.single(external(owner)), Name: Argument(call, 0), Item: true}
 	}
 	return lookup, lookup.Name != nil
-}
-
-func splitPath(path string) (owner, last string) {
-	dot := strings.LastIndexByte(path, '.')
-	return path[:max(dot, 0)], path[dot+1:]
 }
 
 // Imported lists the modules that a call to __import__ or import_module imports by a constant name.
@@ -151,7 +148,7 @@ func (m *Module) absolute(callee Value, call *ast.Call, name string) string {
 	}
 	base, rest := packages[0].Name, name[1:]
 	for ; strings.HasPrefix(rest, "."); rest = rest[1:] {
-		base, _ = splitPath(base)
+		base, _ = dotted.Split(base)
 	}
 	return strings.Trim(base+"."+rest, ".")
 }
@@ -217,7 +214,7 @@ func (m *Module) importResult(callee Value, call *ast.Call, name string) Values 
 
 func (m *Module) externalCall(callee Value, call *ast.Call) Values {
 	first := Argument(call, 0)
-	owner, method := splitPath(callee.Name)
+	owner, method := dotted.Split(callee.Name)
 	switch {
 	case callee.Name == "builtins.globals":
 		return m.single(external(mainModule + dictSuffix))

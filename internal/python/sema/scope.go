@@ -207,11 +207,12 @@ func (m *Module) variableAt(name *ast.Name, at *fact) *Variable {
 func (s *Scope) Lookup(name string) *Variable { return s.lookUpMangled(s.mangle(name)) }
 
 func (s *Scope) lookUpMangled(name string) *Variable {
+	hash := sketch(name)
 	for outer := s; outer != nil; outer = outer.Parent {
 		if !s.sees(outer) {
 			continue
 		}
-		if v := outer.variables.find(name); v != nil {
+		if v := outer.variables.findSketched(name, hash); v != nil {
 			if v.outer != nil {
 				return v.outer
 			}

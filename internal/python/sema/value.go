@@ -6,6 +6,8 @@ import (
 
 	"github.com/go-python/gpython/ast"
 	"github.com/go-python/gpython/py"
+
+	"github.com/astgate/astgate/internal/base/dotted"
 )
 
 // Kind is the kind of thing that a value is.
@@ -60,7 +62,7 @@ func (v Value) LastName() string {
 	if v.Kind == Text || v.Kind == Instance {
 		return ""
 	}
-	return v.Name[strings.LastIndexByte(v.Name, '.')+1:]
+	return dotted.Last(v.Name)
 }
 
 // Forbidden returns eval, exec, system or spawn if v is one of the functions forbidden by that name, or "".

@@ -11,8 +11,9 @@ type variableSet struct {
 
 func nameBit(sketch uint32) uint64 { return 1 << (sketch >> (32 - 6)) }
 
-func (set *variableSet) find(name string) *Variable {
-	hash := sketch(name)
+func (set *variableSet) find(name string) *Variable { return set.findSketched(name, sketch(name)) }
+
+func (set *variableSet) findSketched(name string, hash uint32) *Variable {
 	if set.names&nameBit(hash) == 0 {
 		return nil
 	}
@@ -29,11 +30,12 @@ func (set *variableSet) find(name string) *Variable {
 
 func (m *Module) declare(set *variableSet, scope *Scope, name string) *Variable {
 	const longestList = 24
-	if v := set.find(name); v != nil {
+	hash := sketch(name)
+	if v := set.findSketched(name, hash); v != nil {
 		return v
 	}
 	v := m.memory.variables.New()
-	v.Name, v.hash, v.Scope, v.Bindings = name, sketch(name), scope, v.inline[:0]
+	v.Name, v.hash, v.Scope, v.Bindings = name, hash, scope, v.inline[:0]
 	v.number, m.variables = int32(len(m.variables)), append(m.variables, v)
 	if set.last == nil {
 		set.first = v

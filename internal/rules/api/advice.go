@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/astgate/astgate/internal/base/dotted"
 	"github.com/astgate/astgate/internal/python/library"
 )
 
@@ -93,7 +94,7 @@ func (c unknownAttributes) offeredNames(owner library.Thing, wanted string) []st
 
 // adviseMisplaced looks for the very name one level out or in, and among the builtins.
 func (c unknownAttributes) adviseMisplaced(path string, owner library.Thing, name string) (advice, bool) {
-	parent, last := library.SplitLast(path)
+	parent, last := dotted.Split(path)
 	if name == last && owner.Module == "" {
 		return advice{path, fmt.Sprintf("The name is already the class %s, not its module: leave out .%s.", path, name)}, true
 	}

@@ -5,8 +5,8 @@ import (
 
 	"github.com/astgate/astgate/internal/analysis"
 	"github.com/astgate/astgate/internal/analysis/uses"
+	"github.com/astgate/astgate/internal/base/dotted"
 	"github.com/astgate/astgate/internal/catalog/known"
-	"github.com/astgate/astgate/internal/python/library"
 )
 
 // isNeighbour reports whether a module that no import root holds is the project's all the same, as the file beside a script is.
@@ -24,7 +24,7 @@ func reportUninstalled(p *analysis.Pass, use uses.Import, missing string) bool {
 		module += "." + string(use.Names[0].Name)
 		pkg, isKnown = known.Provider(module)
 	}
-	parent, _ := library.SplitLast(missing)
+	parent, _ := dotted.Split(missing)
 	if ofParent, _ := known.Provider(parent); parent != "" && (!isKnown || ofParent == pkg) {
 		return false // the package is there, and has no such submodule
 	}

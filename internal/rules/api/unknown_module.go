@@ -7,7 +7,7 @@ import (
 	"github.com/astgate/astgate/internal/analysis"
 	"github.com/astgate/astgate/internal/analysis/guards"
 	"github.com/astgate/astgate/internal/analysis/uses"
-	"github.com/astgate/astgate/internal/python/library"
+	"github.com/astgate/astgate/internal/base/dotted"
 	"github.com/astgate/astgate/internal/python/sema"
 )
 
@@ -50,7 +50,7 @@ func reportUnknownModule(used *uses.Uses, use uses.Import, missing string) {
 		return
 	}
 	modules := used.Codebase.Library
-	parent, name := library.SplitLast(missing)
+	parent, name := dotted.Split(missing)
 	finding := used.Report(use.Node, "Unknown module: %s has no submodule %s", parent, name)
 	if parent == "" {
 		finding.Message, finding.Fix = "Unknown module: "+name+" is not standard, installed or in the project", unknownPackageFix

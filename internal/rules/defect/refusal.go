@@ -9,6 +9,7 @@ import (
 
 	"github.com/astgate/astgate/internal/analysis"
 	"github.com/astgate/astgate/internal/analysis/uses"
+	"github.com/astgate/astgate/internal/base/dotted"
 	"github.com/astgate/astgate/internal/python/library"
 	"github.com/astgate/astgate/internal/python/signature"
 )
@@ -96,7 +97,7 @@ func reportCalledModule(p *analysis.Pass, at *ast.Call, function ast.Expr, modul
 	if !used.MaySearch() {
 		return
 	}
-	_, last := library.SplitLast(module.Module)
+	_, last := dotted.Split(module.Module)
 	names := used.Names(module)
 	if !slices.Contains(names, last) {
 		last, _ = used.Slip(last, names)

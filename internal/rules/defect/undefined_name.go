@@ -11,8 +11,8 @@ import (
 
 	"github.com/astgate/astgate/internal/analysis"
 	"github.com/astgate/astgate/internal/analysis/uses"
+	"github.com/astgate/astgate/internal/base/dotted"
 	"github.com/astgate/astgate/internal/catalog"
-	"github.com/astgate/astgate/internal/python/library"
 	"github.com/astgate/astgate/internal/python/sema"
 	"github.com/astgate/astgate/internal/python/stdlib"
 )
@@ -159,7 +159,7 @@ func pathAmongImports(p *analysis.Pass, name string) (path string, ok bool) {
 }
 
 func importLine(path, name string) string {
-	switch module, last := library.SplitLast(path); {
+	switch module, last := dotted.Split(path); {
 	case path == name:
 		return "import " + path
 	case last == name:

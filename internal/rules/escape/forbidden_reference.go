@@ -7,6 +7,7 @@ import (
 	"github.com/go-python/gpython/ast"
 
 	"github.com/astgate/astgate/internal/analysis"
+	"github.com/astgate/astgate/internal/base/dotted"
 	"github.com/astgate/astgate/internal/python/sema"
 )
 
@@ -29,7 +30,7 @@ func checkForbiddenReference(p *analysis.Pass) {
 	isForbidden := func(v sema.Value) bool { return forbiddenName(p, v) != "" }
 	lastNames := slices.Clip(forbiddenLastNames)
 	for _, path := range p.ExtraForbidden {
-		lastNames = append(lastNames, path[strings.LastIndexByte(path, '.')+1:])
+		lastNames = append(lastNames, dotted.Last(path))
 	}
 	references := slices.DeleteFunc(p.MentionsOf(lastNames, isForbidden), func(e ast.Expr) bool { return p.IsCallee(e) })
 	for _, e := range withAliases(p, references, isForbidden) {

@@ -9,8 +9,8 @@ import (
 
 	"github.com/astgate/astgate/internal/analysis"
 	"github.com/astgate/astgate/internal/analysis/uses"
+	"github.com/astgate/astgate/internal/base/dotted"
 	"github.com/astgate/astgate/internal/catalog"
-	"github.com/astgate/astgate/internal/python/library"
 	"github.com/astgate/astgate/internal/python/sema"
 	"github.com/astgate/astgate/internal/python/stdlib"
 )
@@ -107,7 +107,7 @@ func (c indirectImports) defines(name string) bool {
 
 // usable reports whether a module is allowed, or is inside a package that is.
 func (c indirectImports) usable(module string) bool {
-	for ; module != ""; module, _ = library.SplitLast(module) {
+	for ; module != ""; module, _ = dotted.Split(module) {
 		if c.Allows(module) {
 			return true
 		}

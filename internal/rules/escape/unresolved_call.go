@@ -9,6 +9,7 @@ import (
 
 	"github.com/astgate/astgate/frontend/pyast"
 	"github.com/astgate/astgate/internal/analysis"
+	"github.com/astgate/astgate/internal/base/dotted"
 	"github.com/astgate/astgate/internal/python/sema"
 )
 
@@ -155,7 +156,7 @@ func isNeverText(path string) bool {
 	if !called {
 		return strings.HasPrefix(path, "builtins.")
 	}
-	switch name := maker[strings.LastIndexByte(maker, '.')+1:]; name {
+	switch name := dotted.Last(maker); name {
 	case "select", "insert", "update", "delete":
 		return true
 	default:
