@@ -54,7 +54,11 @@ const WithKeywords = math.MaxInt32
 
 // Takes is the quick way to learn that what a path leads to takes that many arguments by position, or is not known.
 func (p *Program) Takes(path string, positional int) bool {
-	thing := p.Follow(path)
+	if path = p.Absolute(path); path == "" {
+		return true
+	}
+	// The caller remembers the answer, so the thing is not kept too.
+	thing := p.ask(p.IsSibling(path), func(q *query) Thing { return q.follow(path) })
 	if thing.routine == nil && thing.Module == "" {
 		thing = p.function(thing)
 	}

@@ -14,14 +14,18 @@ const constructor = "()"
 
 // lineage lists a class and its ancestors in the order that Python searches them: each after all that derive from it.
 // A standard class, and one that was not read, stands for its own ancestors too.
-func (q *query) lineage(t Thing) []Thing {
-	const longest, usual = 256, 4
+func (q *query) lineage(t Thing) []Thing { return q.lineageIn(make([]Thing, 0, usualLineage), t) }
+
+const usualLineage = 4
+
+// lineageIn is apart so that the room for the list is on the caller's stack.
+func (q *query) lineageIn(order []Thing, t Thing) []Thing {
+	const longest = 256
 	t.source, t.instance = nil, false
 	if c, ok := t.space.(*class); ok && len(c.bases) == 0 && q.step() {
-		return []Thing{t}
+		return append(order, t)
 	}
-	order := make([]Thing, 0, 2)
-	for stack := append(make([]Thing, 0, usual), t); len(stack) > 0; {
+	for stack := append(make([]Thing, 0, usualLineage), t); len(stack) > 0; {
 		next := stack[len(stack)-1]
 		stack = stack[:len(stack)-1]
 		if len(order) > longest || !q.step() {

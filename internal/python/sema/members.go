@@ -70,7 +70,7 @@ type pathCache struct {
 	block strings.Builder
 }
 
-const pathCacheLog = 9
+const pathCacheLog = 11
 
 func (m *Module) path(owner, separator, name string) string {
 	if len(owner)+len(separator)+len(name) > longestPath {
