@@ -2,6 +2,7 @@ package frontend
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/go-python/gpython/ast"
 
@@ -76,6 +77,9 @@ func (p *parser) file() *pyast.File {
 func (p *parser) record(node ast.Ast, start place, end int32) ast.Pos {
 	if len(p.records) >= p.nextAudit {
 		p.audit()
+	}
+	if len(p.records) == cap(p.records) && len(p.records) < maxPooledNodes/2 {
+		p.records = slices.Grow(p.records, len(p.records))
 	}
 	p.records = append(p.records, pyast.Record{Node: node, Span: pyast.Span{Start: start.offset, End: end}})
 	if p.numbered {

@@ -5,9 +5,9 @@ import "unsafe"
 
 const (
 	firstBlock   = 32
-	largestBlock = 4096
+	largestBlock = 512
 	// keptBlocks bounds what one huge snippet leaves pinned.
-	keptBlocks = 64
+	keptBlocks = 512
 )
 
 // Slab allocates zeroed values of one type. Its zero value is ready for use.

@@ -70,7 +70,7 @@ type pathCache struct {
 	block strings.Builder
 }
 
-const pathCacheLog = 11
+const pathCacheLog = 10
 
 func (m *Module) path(owner, separator, name string) string {
 	if len(owner)+len(separator)+len(name) > longestPath {
