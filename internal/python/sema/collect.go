@@ -64,7 +64,6 @@ func (c *collector) enter(n pyast.AnyNode, parent int32) int32 {
 	// Field by field: the processor stalls on copying a struct that was just written in parts.
 	at := &c.facts[id]
 	at.parent, at.scope, at.clock, at.loop = parent, c.scope.index, c.now.clock, c.now.loop
-	at.inner, at.resolved, at.variable = 0, 0, 0
 	return int32(id)
 }
 
@@ -95,11 +94,19 @@ func (c *collector) visit(node pyast.AnyNode, parent int32) {
 		visitAll(c, n.Elts, id)
 	case *pyast.JoinedStr:
 		visitAll(c, n.Values, id)
+	case *pyast.FormattedValue:
+		if c.visit(n.Value, id); n.Spec != nil {
+			c.visit(n.Spec, id)
+		}
 	case *ast.Dict:
 		c.Dicts = append(c.Dicts, n)
-		c.children(n, id)
+		for i, value := range n.Values {
+			c.optional(n.Keys[i], id)
+			c.visit(value, id)
+		}
 	case *ast.Attribute:
-		c.Attributes, c.attributeWords = append(c.Attributes, n), append(c.attributeWords, c.words.add(string(n.Attr)))
+		c.Attributes = append(c.Attributes, n)
+		c.attributeWords = append(c.attributeWords, c.words.add(string(n.Attr)))
 		if n.Ctx == ast.Store {
 			c.Stored = append(c.Stored, n)
 		}
@@ -192,6 +199,9 @@ func (c *collector) statement(node pyast.AnyNode, id int32) {
 	case *pyast.Match:
 		c.Restricted = append(c.Restricted, n)
 		c.match(n, id)
+	case *ast.Raise:
+		c.optional(n.Exc, id)
+		c.optional(n.Cause, id)
 	case *ast.Assert:
 		c.maybe(func() { c.children(n, id) })
 	case *ast.FunctionDef:
@@ -221,8 +231,13 @@ func (c *collector) noteAsync(n ast.Ast) {
 
 // name settles most reads on the spot, while their scope is at hand: those of a variable that it has just bound.
 func (c *collector) name(n *ast.Name, id int32) {
-	c.Reads, c.readWords = append(c.Reads, n), append(c.readWords, c.words.add(string(n.Id)))
-	if v := c.scope.variables.find(c.scope.mangle(string(n.Id))); v != nil && !v.isDeclared {
+	name, hash := string(n.Id), c.words.add(string(n.Id))
+	c.Reads = append(c.Reads, n)
+	c.readWords = append(c.readWords, hash)
+	if mangled := c.scope.mangle(name); len(mangled) != len(name) {
+		name, hash = mangled, sketch(mangled)
+	}
+	if v := c.scope.variables.findSketched(name, hash); v != nil && !v.isDeclared {
 		c.facts[id].variable = v.number
 		if latest := v.Bindings[len(v.Bindings)-1]; c.regions[latest.region].end == unended && !latest.deletes {
 			return

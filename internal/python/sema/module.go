@@ -131,6 +131,7 @@ func Analyze(file *pyast.File) *Module {
 func AnalyzeWithin(file *pyast.File, budget *limit.Budget) *Module {
 	m := newModule(file, budget)
 	m.facts = slices.Grow(m.facts, file.Len())[:file.Len()]
+	clear(m.facts)
 	m.variables = append(m.variables, nil, nil)
 	m.chargeForLongestName()
 	m.spend(stepsPerModule + stepsPerNode*file.Len())
