@@ -81,7 +81,11 @@ func isPlainSelf(p *analysis.Pass, e ast.Expr) bool {
 // isPlain is the quick way to learn that an attribute of one owner is not notable.
 func (u *Uses) isPlain(owner *sema.Value, name string) bool {
 	return !owner.IsNamed() || u.Recall(analysis.HasPlainMember, owner.Name, name, 0, func() bool {
-		found := u.findMember(owner.Name, name)
+		holder := u.At(owner.Name).Thing
+		if holder.IsStandard() {
+			return holder.ListsPlain(name)
+		}
+		found := u.memberOf(holder, name)
 		return found.Exists && found.Module == ""
 	})
 }

@@ -50,6 +50,12 @@ func (s *standard) member(q *query, owner Thing, name string) Thing {
 	return Thing{}
 }
 
+// ListsPlain is the quick way to learn that a standard module or class has an attribute which is no module.
+func (t Thing) ListsPlain(name string) bool {
+	member, exists := t.space.(*standard).Member(name)
+	return exists && !t.instance && member.ModuleName() == ""
+}
+
 func (s *standard) thingOf(member stdlib.Member, name string) Thing {
 	if namespace, ok := member.Namespace(); ok {
 		return standardThing(namespace)
