@@ -108,6 +108,7 @@ func MayBe(text string) bool {
 // Words splits snake_case, camelCase and kebab-case into lower-case words.
 func Words(text string) []string {
 	var spaced strings.Builder
+	spaced.Grow(len(text) + len(text)/4)
 	previous := ' '
 	for _, r := range text {
 		if unicode.IsUpper(r) && unicode.IsLower(previous) {

@@ -13,9 +13,33 @@ import (
 // Callees returns what each of Calls may be calling, in the same order.
 func (m *Module) Callees() []Values {
 	for _, call := range m.Calls[len(m.resolvedCallees):] {
-		m.resolvedCallees = append(m.resolvedCallees, m.Resolve(call.Func))
+		callees := m.Resolve(call.Func)
+		var starts Starts
+		for i := range callees {
+			starts |= startOf(callees[i].LastName())
+		}
+		m.resolvedCallees = append(m.resolvedCallees, callees)
+		m.calleeStarts = append(m.calleeStarts, starts)
 	}
 	return m.resolvedCallees
+}
+
+// Starts is a Bloom filter of how some names start. A search of the calls goes by it, and so leaves most of them unread.
+type Starts uint64
+
+// StartsOf takes names, or starts of three letters or more.
+func StartsOf(names ...string) (starts Starts) {
+	for _, name := range names {
+		starts |= startOf(name)
+	}
+	return starts
+}
+
+func startOf(name string) Starts { return Starts(nameBit(sketch(name[:min(len(name), 3)]))) }
+
+// MayCall is false if none of the [Module.Callees] at an index has a last name with one of the starts.
+func (m *Module) MayCall(index int, starts Starts) bool {
+	return m.calleeStarts[index]&starts != 0 || FiltersOff
 }
 
 // SuspectCalls yields, among few others, every call that may be to a forbidden or query function, or import anything.

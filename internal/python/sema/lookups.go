@@ -43,8 +43,8 @@ func (v Value) isNamespace() bool { return v.Kind == External && isNamespace(v.N
 func (m *Module) Lookups() []Lookup {
 	if m.lookups == nil && m.looksUp {
 		m.lookups = []Lookup{}
-		for i, callees := range m.Callees() {
-			if callees.Has(External) || slices.ContainsFunc(callees, func(v Value) bool { return v.Name == "__getattribute__" }) {
+		for i := range m.Callees() {
+			if m.MayCall(i, lookupStarts) {
 				m.noteLookup(m.Calls[i])
 			}
 		}
@@ -94,6 +94,9 @@ func (m *Module) LookupBy(e ast.Expr) (Lookup, bool) {
 	}
 	return Lookup{}, false
 }
+
+// lookupStarts has every function that [Module.lookupCall] knows.
+var lookupStarts = StartsOf(fetcherWords...) | StartsOf("get", "pop", "setdefault", "__getitem__")
 
 func (m *Module) lookupCall(callee Value, call *ast.Call) (Lookup, bool) {
 	if callee.Kind != External && callee.Name != "__getattribute__" || !m.looksUp {

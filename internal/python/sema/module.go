@@ -85,6 +85,7 @@ type Module struct {
 	solver
 	paths           *pathCache
 	resolvedCallees []Values
+	calleeStarts    []Starts
 	lookups         []Lookup
 	memory          memory
 	// held is what [Module.Hold] has drawn.
@@ -190,9 +191,9 @@ func (m *Module) Release() {
 		Stored: m.Stored[:0], Ifs: m.Ifs[:0], WithItems: m.WithItems[:0], KeywordCalls: m.KeywordCalls[:0], readWords: m.readWords[:0], attributeWords: m.attributeWords[:0],
 		Imports: m.Imports[:0], facts: m.facts[:0], scopes: m.scopes[:0], regions: m.regions[:0], variables: m.variables[:0],
 		statementEnds: m.statementEnds[:0], paths: m.paths, words: m.words,
-		resolvedCallees: m.resolvedCallees[:0],
-		memory:          m.memory,
-		solver:          solver{queue: m.queue[:0], results: m.results[:0], merged: m.merged, gathered: m.gathered},
+		resolvedCallees: m.resolvedCallees[:0], calleeStarts: m.calleeStarts[:0],
+		memory: m.memory,
+		solver: solver{queue: m.queue[:0], results: m.results[:0], merged: m.merged, gathered: m.gathered},
 	}
 	modules.PutLarge(m)
 }

@@ -37,17 +37,26 @@ var missingNoneCheck = &analysis.Rule{
 	Check: checkMissingNoneCheck,
 }
 
+const finderStart = "find_by_"
+
+var finderStarts = sema.StartsOf(finderStart)
+
 // findFetches lists the calls that may return None: those that the catalog lists, and by the snippet's annotations or a finder's name.
 func findFetches(p *analysis.Pass) (fetches []*ast.Call) {
 	listed := p.Matches(catalog.Is, "optional")
 	finders := map[*ast.FunctionDef]bool{}
+	isAnnotated := slices.ContainsFunc(p.Functions, func(def *ast.FunctionDef) bool { return def.Returns != nil })
 	for i, callees := range p.Callees() {
 		call, mayFetchNone := p.Calls[i], false
 		for ; len(listed) > 0 && listed[0].At == call; listed = listed[1:] {
 			mayFetchNone = mayFetchNone || !listed[0].IsForwarded()
 		}
+		mayFind := p.MayCall(i, finderStarts)
+		if !mayFind && !isAnnotated {
+			callees = nil
+		}
 		for _, callee := range callees {
-			isFinder := strings.HasPrefix(callee.LastName(), "find_by_")
+			isFinder := mayFind && strings.HasPrefix(callee.LastName(), finderStart)
 			if def, ok := callee.Node.(*ast.FunctionDef); ok && (isFinder || def.Returns != nil) {
 				if isFinder, ok = finders[def]; !ok {
 					isFinder = admitsNone(def.Returns) || def.Returns == nil && mayReturnNone(p, def)
