@@ -112,6 +112,7 @@ func (p *parser) blameBracket(f *fault) {
 	}
 	// Scanning on a copy keeps the parser's place.
 	ahead := p.lexer
+	ahead.comments = nil
 	ahead.open = append([]opening(nil), p.open...)
 	for len(ahead.open) >= depth && ahead.token != tokEnd && ahead.token != tokInvalid {
 		ahead.next()

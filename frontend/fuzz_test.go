@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -31,6 +32,7 @@ func parse(t testing.TB, source string) (*pyast.File, *frontend.Error) {
 	checkRecords(t, file)
 	checkNumbered(t, file, err)
 	if err == nil {
+		checkComments(t, file)
 		return file, nil
 	}
 	var failure *frontend.Error
@@ -38,6 +40,17 @@ func parse(t testing.TB, source string) (*pyast.File, *frontend.Error) {
 	require.NotEmpty(t, failure.Message)
 	require.LessOrEqual(t, failure.Offset, len(source))
 	return file, failure
+}
+
+func checkComments(t testing.TB, file *pyast.File) {
+	t.Helper()
+	var comments []pyast.Span
+	for token := range frontend.Tokens(file.Source) {
+		if token.Kind == frontend.TokenComment {
+			comments = append(comments, pyast.Span{Start: int32(token.Start), End: int32(token.End)})
+		}
+	}
+	require.True(t, slices.Equal(comments, file.Comments), "%v, not %v, in %q", file.Comments, comments, file.Source)
 }
 
 // checkNumbered wants a numbered file to differ from a plain one in its columns alone.

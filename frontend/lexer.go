@@ -3,6 +3,7 @@ package frontend
 import (
 	"fmt"
 
+	"github.com/astgate/astgate/frontend/pyast"
 	"github.com/astgate/astgate/internal/base/bytescan"
 )
 
@@ -56,10 +57,12 @@ type lexer struct {
 	open            []opening
 	fStrings        int  // how many of open are inFString
 	inText          bool // the next token is the text of an f-string or format spec
+	// comments is nil unless they are wanted.
+	comments *[]pyast.Span
 }
 
 func (l *lexer) begin(source string) {
-	*l = lexer{source: source, line: 1, open: l.open[:0]}
+	*l = lexer{source: source, line: 1, open: l.open[:0], comments: l.comments}
 	l.beginLine()
 }
 
@@ -105,6 +108,15 @@ func (l *lexer) passLineBreak(offset int) int {
 	return l.lineStart
 }
 
+// passComment notes a comment, unless the text is being read again, and returns its end.
+func (l *lexer) passComment(start int) int {
+	end := bytescan.LineEnd(l.source, start)
+	if all := l.comments; all != nil && (len(*all) == 0 || int((*all)[len(*all)-1].End) <= start) {
+		*all = append(*all, pyast.Span{Start: int32(start), End: int32(end)})
+	}
+	return end
+}
+
 // continuesLine reports whether the backslash at offset joins its line to a next one.
 func (l *lexer) continuesLine(offset int) bool {
 	length := lineBreakAt(l.source, offset+1)
@@ -129,7 +141,7 @@ measure:
 		case '\f':
 			indent, pos = indentation{}, pos+1
 		case '#':
-			pos = bytescan.LineEnd(l.source, pos)
+			pos = l.passComment(pos)
 		case '\n', '\r':
 			indent, continued, pos = indentation{}, 0, l.passLineBreak(pos)
 		case '\\':
@@ -181,7 +193,7 @@ func (l *lexer) next() {
 		case '\t', '\f':
 			pos++
 		case '#':
-			pos = bytescan.LineEnd(l.source, pos)
+			pos = l.passComment(pos)
 		case '\n', '\r':
 			if pos = l.passLineBreak(pos); len(l.open) == 0 {
 				l.token, l.pos = tokNewline, pos

@@ -35,7 +35,7 @@ func (p *parser) reserve(source string) {
 func (p *parser) reset() {
 	p.resetSlabs()
 	clear(p.records)
-	p.records = p.records[:0]
+	p.records, p.commentSpans = p.records[:0], p.commentSpans[:0]
 	p.stmts.stack, p.handlerList.stack = p.stmts.stack[:0], p.handlerList.stack[:0]
 	p.dropUnfinished()
 	p.lexer, p.parseState = lexer{open: p.open}, parseState{}
@@ -43,7 +43,8 @@ func (p *parser) reset() {
 
 // memory is what a parser keeps from one program to the next. Rare nodes come from the heap instead.
 type memory struct {
-	records []pyast.Record
+	records      []pyast.Record
+	commentSpans []pyast.Span
 
 	// Scratch space, used as stacks.
 	recordIDs  []int

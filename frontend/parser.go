@@ -39,6 +39,7 @@ type parseState struct {
 
 // parse reads file: statement*
 func (p *parser) parse(source string) {
+	p.comments = &p.commentSpans
 	p.begin(source)
 	p.endUnit()
 	p.statements(endOfBlocks, indentation{})
@@ -69,7 +70,7 @@ func (p *parser) file() *pyast.File {
 	} else {
 		file.Reset(p.source, p.module, p.records, p.typeParams)
 	}
-	file.LongestName, file.Memory = p.longestName, p
+	file.LongestName, file.Comments, file.Memory = p.longestName, p.commentSpans, p
 	return file
 }
 

@@ -36,6 +36,8 @@ type File struct {
 	Numbered bool
 	// LongestName is in bytes. A dotted module counts as one name, and so do the dots of a relative one.
 	LongestName int
+	// Comments are in order, each from its # to the end of its line.
+	Comments []Span
 	// Memory belongs to the parser, which takes it back when the file is released.
 	Memory any
 

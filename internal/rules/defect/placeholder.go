@@ -7,11 +7,9 @@ import (
 
 	"github.com/go-python/gpython/ast"
 
-	"github.com/astgate/astgate/frontend"
 	"github.com/astgate/astgate/frontend/pyast"
 	"github.com/astgate/astgate/internal/analysis"
 	"github.com/astgate/astgate/internal/analysis/standin"
-	"github.com/astgate/astgate/internal/base/bytescan"
 	"github.com/astgate/astgate/internal/python/sema"
 )
 
@@ -36,40 +34,15 @@ with open(sys.argv[1]) as sales:
 }
 
 func checkPlaceholder(p *analysis.Pass) {
-	reportOmissions(p)
+	for _, span := range p.File.Comments {
+		if comment := p.File.Source[span.Start:span.End]; standsForCode(comment) {
+			p.ReportSpan(span, "Placeholder for code that was left out: %s", strings.TrimSpace(comment))
+		}
+	}
 	for _, text := range p.Texts {
 		if standin.Is(string(text.S)) && isUsedAsValue(p, text) {
 			finding := p.Report(text, "Placeholder value: %q", string(text.S))
 			finding.Fix = "Put the real value here, or take it from an argument or the environment."
-		}
-	}
-}
-
-// reportOmissions reads every line that has a #, and splits the text into tokens only if one reads as an omission.
-func reportOmissions(p *analysis.Pass) {
-	source := p.File.Source
-	if !mayHaveOmission(source) {
-		return
-	}
-	for token := range frontend.Tokens(source) {
-		if comment := source[token.Start:token.End]; token.Kind == frontend.TokenComment && standsForCode(comment) {
-			span := pyast.Span{Start: int32(token.Start), End: int32(token.End)}
-			p.ReportSpan(span, "Placeholder for code that was left out: %s", strings.TrimSpace(comment))
-		}
-	}
-}
-
-func mayHaveOmission(source string) bool {
-	for start, end := 0, 0; ; start++ {
-		distance := strings.IndexByte(source[start:], '#')
-		if distance < 0 {
-			return false
-		}
-		if start += distance; start >= end {
-			end = bytescan.LineEnd(source, start)
-		}
-		if standsForCode(source[start:end]) {
-			return true
 		}
 	}
 }
