@@ -110,11 +110,11 @@ func (p *Program) memberValue(member *sema.Variable) *Value {
 }
 
 func (p *Program) writtenElsewhere(v *sema.Variable) bool {
-	return p.hasInner(p.bodyOf(v.Scope)) && len(p.writersOf(place{variable: v, elsewhere: true}).nodes) > 0
+	return p.HasInner(p.bodyOf(v.Scope)) && len(p.writersOf(place{variable: v, elsewhere: true}).nodes) > 0
 }
 
-// hasInner reports whether functions are defined in a body. Most have none, and so share no variable.
-func (p *Program) hasInner(body *sema.Scope) bool {
+// HasInner reports whether functions are defined in a body. Most have none, and so share no variable.
+func (p *Program) HasInner(body *sema.Scope) bool {
 	if p.outers == nil {
 		p.outers = map[*sema.Scope]bool{}
 		for _, scope := range p.module.Scopes() {
@@ -176,11 +176,13 @@ func (p *Program) findWriters() {
 
 func (p *Program) findDeclarations() {
 	p.hasDeclarations = true
-	for n := range sema.All[*ast.Global](p.module) {
-		p.noteDeclared(n, n.Names)
-	}
-	for n := range sema.All[*ast.Nonlocal](p.module) {
-		p.noteDeclared(n, n.Names)
+	for _, statement := range p.module.Restricted {
+		switch n := statement.(type) {
+		case *ast.Global:
+			p.noteDeclared(n, n.Names)
+		case *ast.Nonlocal:
+			p.noteDeclared(n, n.Names)
+		}
 	}
 }
 

@@ -52,6 +52,9 @@ type namespace interface {
 // IsKnown reports whether the thing is known to exist, and not only taken to.
 func (t Thing) IsKnown() bool { return t.Exists && !t.guessed }
 
+// MayBeCalled is false for a thing that does not exist, or that is sure to be data if it does.
+func (t Thing) MayBeCalled() bool { return t.Exists && !t.isData }
+
 // IsDescribed reports whether more is known of the thing than that it exists.
 func (t Thing) IsDescribed() bool { return t.space != nil || t.routine != nil || t.options != nil }
 

@@ -112,7 +112,7 @@ func branchesOnAttribute(p *analysis.Pass) bool {
 		return false
 	}
 	// type(node).__name__ == "Attribute"
-	for text := range sema.All[*ast.Str](p.Module) {
+	for _, text := range p.Texts {
 		if text.S == "Attribute" && (sema.Is[*ast.Compare](p.Parent(text)) || sema.Is[*pyast.MatchValue](p.Parent(text))) {
 			return true
 		}

@@ -24,7 +24,7 @@ func (c unknownAttributes) checkValues() {
 		}
 		owner, name := types.Kept(attribute.Value), string(attribute.Attr)
 		isJudged := owner.IsInstance() || owner.IsOwn() && owner.IsNamespace()
-		if !isJudged || types.MayBeStored(owner, attribute.Attr) || types.Library.Member(owner, name).IsKnown() {
+		if !isJudged || types.MayBeStored(owner, attribute.Attr) || types.Library.Member(owner, name).MayBeCalled() {
 			continue
 		}
 		if !c.mayBeSet(attribute, owner) && types.Library.Lacks(owner, name, c.IsCallee(attribute), c.importedPackages) && !analysis.Shared(c.Pass, guards.Of).Covers(attribute, guards.AnyAttribute) {

@@ -180,6 +180,14 @@ func (f *fates) outlives(target ast.Expr) bool {
 	if !ok {
 		return sema.Is[*ast.Attribute](target) || sema.Is[*ast.Subscript](target)
 	}
+	v := f.Variable(name)
+	return v != nil && (v.Scope != f.ScopeOf(name) || v.Scope.Kind == sema.ClassScope || f.isCaptured(v))
+}
+
+func (f *fates) isCaptured(v *sema.Variable) bool {
+	if body := v.Scope.Function(); body != nil && !f.Flow().HasInner(body) {
+		return false
+	}
 	if f.captured == nil {
 		f.captured = map[*sema.Variable]bool{}
 		for _, read := range f.Reads {
@@ -190,8 +198,7 @@ func (f *fates) outlives(target ast.Expr) bool {
 			}
 		}
 	}
-	v := f.Variable(name)
-	return v != nil && (v.Scope != f.ScopeOf(name) || v.Scope.Kind == sema.ClassScope || f.captured[v])
+	return f.captured[v]
 }
 
 func (f *fates) useOfMethod(method *ast.Attribute) fate {
