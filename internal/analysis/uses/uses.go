@@ -19,7 +19,9 @@ import (
 type Uses struct {
 	*analysis.Pass
 	// Notable are the accesses that find a module or nothing. Rules have no interest in the others.
-	Notable  []Access
+	Notable []Access
+	// OfValues are the attributes with public names that are read from what has no path, and is not plainly self.
+	OfValues []*ast.Attribute
 	imported map[string]bool
 	// searches counts the searches for a nearest name.
 	searches int
@@ -41,8 +43,13 @@ func Of(p *analysis.Pass) *Uses {
 		if isPlainSelf(p, attribute.Value) {
 			continue
 		}
-		if owners, name := p.Resolve(attribute.Value), string(attribute.Attr); len(owners) != 1 || !u.isPlain(&owners[0], name) {
+		owners, name := p.Resolve(attribute.Value), string(attribute.Attr)
+		hasPath := len(owners) == 1 && owners[0].IsNamed()
+		if len(owners) != 1 || hasPath && !u.isPlain(owners[0].Name, name) {
 			u.add(Access{Node: attribute, Owners: owners, Name: name})
+		}
+		if !hasPath && attribute.Ctx == ast.Load && name[0] != '_' {
+			u.OfValues = append(u.OfValues, attribute)
 		}
 	}
 	for _, lookup := range p.Lookups() {
@@ -79,9 +86,9 @@ func isPlainSelf(p *analysis.Pass, e ast.Expr) bool {
 }
 
 // isPlain is the quick way to learn that an attribute of one owner is not notable.
-func (u *Uses) isPlain(owner *sema.Value, name string) bool {
-	return !owner.IsNamed() || u.Recall(analysis.HasPlainMember, owner.Name, name, 0, func() bool {
-		holder := u.At(owner.Name).Thing
+func (u *Uses) isPlain(owner, name string) bool {
+	return u.Recall(analysis.HasPlainMember, owner, name, 0, func() bool {
+		holder := u.At(owner).Thing
 		if holder.IsStandard() {
 			return holder.ListsPlain(name)
 		}

@@ -59,8 +59,10 @@ func (p *Program) Release() {
 func (p *Program) own() *reader {
 	if p.reader == nil {
 		s := &summary{}
-		home := newModule(nil, "__main__", nil, func() []string { return nil })
-		home.summary, home.survey = func() *summary { return s }, sync.OnceValue(p.survey)
+		home := &module{
+			name: "__main__", summary: func() *summary { return s }, stub: func() *summary { return nil },
+			survey: sync.OnceValue(p.survey), contents: func() map[string]func() *module { return nil },
+		}
 		p.reader = &reader{Module: p.code, summary: s, home: home, program: p}
 		p.reader.readScope(p.code.Global, &s.body)
 	}

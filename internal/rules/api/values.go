@@ -18,8 +18,8 @@ import (
 
 func (c unknownAttributes) checkValues() {
 	types := c.Types()
-	for _, attribute := range c.Attributes {
-		if attribute.Ctx != ast.Load || attribute.Attr[0] == '_' || c.needsNoType(attribute) {
+	for _, attribute := range c.OfValues {
+		if c.needsNoType(attribute) {
 			continue
 		}
 		owner, name := types.Kept(attribute.Value), string(attribute.Attr)
@@ -39,20 +39,15 @@ func (c unknownAttributes) mayBeSet(attribute *ast.Attribute, owner library.Thin
 	return guarded.Covers(attribute) || canGain && (guarded.SetsAny || owner.IsOwn() && guarded.Spells(string(attribute.Attr)))
 }
 
-// needsNoType picks the commonest attributes: those of self, which may be of a subclass, those that are judged by their
-// path, and those that one of the program's classes plainly has.
+// needsNoType picks the attributes of self, which may be of a subclass, and those that one of the program's classes plainly has.
 func (c unknownAttributes) needsNoType(attribute *ast.Attribute) bool {
 	if name, ok := attribute.Value.(*ast.Name); ok && name.Id == "self" {
 		return true
 	}
 	owners := c.Resolve(attribute.Value)
-	if len(owners) != 1 {
-		return false
-	}
-	if class, isOwn := owners[0].Node.(*ast.ClassDef); isOwn && !sema.FiltersOff {
-		return c.Inner(class).Find(string(attribute.Attr)) != nil || len(c.Types().Stores(attribute.Attr)) > 0
-	}
-	return owners[0].IsNamed()
+	class, isOwn := owners[0].Node.(*ast.ClassDef)
+	return isOwn && len(owners) == 1 && !sema.FiltersOff &&
+		(c.Inner(class).Find(string(attribute.Attr)) != nil || len(c.Types().Stores(attribute.Attr)) > 0)
 }
 
 func (c unknownAttributes) importedPackages() (names []string) {

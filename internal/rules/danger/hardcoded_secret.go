@@ -143,6 +143,9 @@ func checkURLs(p *analysis.Pass) {
 // passwordIn returns the password of a text that starts as scheme://user:password@ does, or "".
 func passwordIn(text string) string {
 	const longestScheme, longestAuthority = 32, 512
+	if len(text) < len("s://:p@") {
+		return ""
+	}
 	at := strings.Index(text[:min(len(text), longestScheme)], "://")
 	if at <= 0 || strings.ContainsAny(text[:at], " \n") {
 		return ""
