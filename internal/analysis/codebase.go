@@ -2,9 +2,9 @@ package analysis
 
 import (
 	"fmt"
+	"math/rand/v2"
 
 	"github.com/astgate/astgate/internal/base/overlay"
-	"github.com/astgate/astgate/internal/base/recall"
 	"github.com/astgate/astgate/internal/policy/layers"
 	"github.com/astgate/astgate/internal/policy/project"
 	"github.com/astgate/astgate/internal/python/contract"
@@ -33,12 +33,13 @@ type Codebase struct {
 	// Contract is nil unless the policy names one.
 	Contract *contract.Stub
 
-	answers recall.Table
+	// identity keeps what workers recall of this codebase from what they do of another.
+	identity uint64
 }
 
 // OpenCodebase prepares a codebase, or says what is wrong with its settings.
 func OpenCodebase(options CodebaseOptions) (*Codebase, error) {
-	var c Codebase
+	c := Codebase{identity: rand.Uint64()}
 	var err error
 	if c.Library, err = library.Open(options.Project, options.SitePackages); err != nil {
 		return nil, err
@@ -57,7 +58,7 @@ func OpenCodebase(options CodebaseOptions) (*Codebase, error) {
 
 // On returns the codebase with its modules as they are on a disk with changes.
 func (c *Codebase) On(disk *overlay.Disk) *Codebase {
-	return &Codebase{Library: c.Library.On(disk), Project: c.Project, Architecture: c.Architecture, Contract: c.Contract}
+	return &Codebase{Library: c.Library.On(disk), Project: c.Project, Architecture: c.Architecture, Contract: c.Contract, identity: rand.Uint64()}
 }
 
 // HasLayers reports whether the policy describes an architecture.

@@ -6,6 +6,7 @@ import (
 	"github.com/go-python/gpython/ast"
 
 	"github.com/astgate/astgate/frontend/pyast"
+	"github.com/astgate/astgate/internal/base/recall"
 	"github.com/astgate/astgate/internal/base/reuse"
 	"github.com/astgate/astgate/internal/policy/limit"
 	"github.com/astgate/astgate/internal/python/flow"
@@ -47,6 +48,8 @@ type Pass struct {
 	latest      Finding
 	imported    importedLibraries
 	recentFacts [64]knownFacts
+	// recalled outlives the pass. Each worker has its own, since a table that two cores write is slow for both to read.
+	recalled *recall.Table
 	// These are nil until they are asked for.
 	calls    *callIndex
 	types    *types.Types
@@ -61,6 +64,9 @@ var passes reuse.Pool[Pass]
 // NewPass prepares the rules' run over a module.
 func NewPass(module *sema.Module, settings *Settings) *Pass {
 	p := passes.Get()
+	if p.recalled == nil {
+		p.recalled = new(recall.Table)
+	}
 	p.Module, p.Settings = module, settings
 	return p
 }
@@ -159,8 +165,9 @@ func (p *Pass) Release() {
 	}
 	p.Module.Release()
 	const mostKept = 256
-	if clear(p.Findings); cap(p.Findings) <= mostKept {
-		*p = Pass{Findings: p.Findings[:0]}
-		passes.Put(p)
+	if clear(p.Findings); cap(p.Findings) > mostKept {
+		p.Findings = nil
 	}
+	*p = Pass{Findings: p.Findings[:0], recalled: p.recalled}
+	passes.PutLarge(p)
 }

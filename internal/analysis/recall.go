@@ -23,5 +23,5 @@ func (p *Pass) Recall(question Question, path, name string, count int, find func
 	if len(p.Siblings) > 0 || strings.HasPrefix(path, ".") || sema.FiltersOff {
 		return find()
 	}
-	return p.Codebase.answers.Answer(recall.Question{Kind: int32(question), Count: int32(count), Subject: path, Name: name}, find)
+	return p.recalled.Answer(recall.Question{Kind: int32(question), Count: int32(count), Setting: p.Codebase.identity, Subject: path, Name: name}, find)
 }

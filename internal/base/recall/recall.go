@@ -17,14 +17,16 @@ var seed = maphash.MakeSeed()
 
 // Question is a subject, and what is asked of it. A Table's users keep their kinds apart.
 type Question struct {
-	Kind, Count   int32
+	Kind, Count int32
+	// Setting is a random number for whatever else the answer depends on, or 0.
+	Setting       uint64
 	Subject, Name string
 }
 
 // Answer returns what find says to a question, and calls it only if that is not remembered.
 func (t *Table) Answer(q Question, find func() bool) bool {
 	const odd = 0x9E3779B97F4A7C15
-	hash := (maphash.String(seed, q.Subject) ^ (uint64(q.Kind)<<32 | uint64(q.Count))) * odd
+	hash := (maphash.String(seed, q.Subject) ^ (uint64(q.Kind)<<32 | uint64(q.Count)) ^ q.Setting) * odd
 	if q.Name != "" {
 		hash += maphash.String(seed, q.Name)
 	}
