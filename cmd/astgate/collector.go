@@ -42,8 +42,8 @@ func ceilingOver(live int64) int64 {
 func setPace(live uint64) {
 	const smallestHeap = 4 << 20 // what the runtime takes a smaller heap to be
 	percent := int(max(100, 100*headroom/max(live, smallestHeap)))
-	if workersCollect.Load() && live < largestCollectedByWorkers {
-		percent *= 2 // so that they come first
+	if least := workersHeap.Load(); least > 0 && live < largestCollectedByWorkers {
+		percent = max(2*percent, int(150*least/max(live, smallestHeap))) // so that the workers come first
 	}
 	debug.SetGCPercent(percent)
 	debug.SetMemoryLimit(ceilingOver(int64(live)))
@@ -64,35 +64,48 @@ func heapSizes() (live, allocated uint64) {
 	return samples[0].Value.Uint64(), samples[1].Value.Uint64()
 }
 
-// workersCollect says that a [collector] is at work. A larger live heap than largestCollectedByWorkers is left to the runtime.
-var workersCollect atomic.Bool
+// workersHeap is 0 until a [collector] is at work, and then the heap below which it does not collect.
+var workersHeap atomic.Uint64
 
-const largestCollectedByWorkers = 48 << 20
+// A larger live heap than largestCollectedByWorkers is left to the runtime.
+const largestCollectedByWorkers, largestWorkersHeap = 48 << 20, 29 << 20
+
+// heapFor is about what a batch with a snippet of that size grows to anyway, as its workers keep their working memory.
+// Collecting on the way there would save nothing.
+func heapFor(size int64) uint64 { return uint64(min(8<<20+160*size, largestWorkersHeap)) }
 
 // collector has a batch's workers collect garbage between snippets. With every core busy, a collection in the
 // background lasts several times longer, and all that while it slows each pointer that is written.
 type collector struct {
 	// unweighed counts the bytes checked since the heap was last looked at.
 	unweighed atomic.Int64
+	largest   atomic.Int64
 	busy      sync.Mutex
+	pages     hugePages
 }
 
 // before is called when a snippet of that size is about to be checked.
 func (c *collector) before(size int) {
 	const weighEvery, leastPerSnippet = 64 << 10, 1 << 10
 	inputSize.Add(int64(size))
-	size += leastPerSnippet
+	if size += leastPerSnippet; int64(size) > c.largest.Load() {
+		c.largest.Store(int64(size))
+	}
 	if earlier := c.unweighed.Add(int64(size)) - int64(size); earlier < weighEvery || userSetPace() || !c.busy.TryLock() {
 		return
 	}
 	defer c.busy.Unlock()
 	c.unweighed.Store(int64(size))
 	live, allocated := heapSizes()
-	if !workersCollect.Swap(true) {
+	if least := heapFor(c.largest.Load()); least > workersHeap.Load() {
+		if workersHeap.Swap(least) == 0 && allocated < headroom {
+			c.pages = reserveHugePages(largestWorkersHeap)
+		}
+		c.pages.use(int(least))
 		setPace(live)
 	}
 	// The heap is larger than its objects, by the room that each thread keeps for more.
-	if live < largestCollectedByWorkers && allocated > live+max(headroom, live)*2/3 {
+	if live < largestCollectedByWorkers && allocated > max(live+max(headroom, live)*2/3, workersHeap.Load()) {
 		runtime.GC()
 	}
 }

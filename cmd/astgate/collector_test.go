@@ -13,7 +13,7 @@ func TestAWorkerCollectsOnlyWhenThereIsGarbage(t *testing.T) {
 	t.Setenv("GOMEMLIMIT", "")
 	// With the runtime's own collections off, and the pace taken as set, each one is a worker's.
 	defer debug.SetGCPercent(debug.SetGCPercent(-1))
-	defer workersCollect.Store(workersCollect.Swap(true))
+	defer workersHeap.Store(workersHeap.Swap(largestWorkersHeap))
 	runtime.GC()
 	var garbage collector
 	collects := func() bool {
