@@ -62,7 +62,7 @@ func (f *astFlags) run(paths []string) error {
 	}
 	stdout, progress := stdoutWithProgress()
 	out := report.NewTrees(stdout, checker, options)
-	err = runBatch(snippets, progress, batch.Job[report.TreeNote]{Workers: *f.jobs, Work: out.Render, Emit: out.Write, Flush: out.Flush})
+	err = runBatch(snippets, progress, new(collector), batch.Job[report.TreeNote]{Workers: *f.jobs, Work: out.Render, Emit: out.Write, Flush: out.Flush})
 	verdict, closeErr := out.Close()
 	return exitFor(verdict, cmp.Or(err, closeErr))
 }

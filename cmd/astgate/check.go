@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -54,7 +55,8 @@ func (f *checkFlags) check(g *gate.Gate, snippets *batch.Batch) error {
 	if err != nil {
 		return err
 	}
-	err = runBatch(snippets, progress, batch.Job[checked]{
+	garbage := &collector{analyses: !slices.Equal(g.Policy.Select, []string{"core"})}
+	err = runBatch(snippets, progress, garbage, batch.Job[checked]{
 		Workers: *f.jobs,
 		Work: func(dst []byte, snippet batch.Snippet) ([]byte, checked) {
 			snippet.Survey = f.format.value == "review"

@@ -70,18 +70,26 @@ var workersHeap atomic.Uint64
 // A larger live heap than largestCollectedByWorkers is left to the runtime.
 const largestCollectedByWorkers, largestWorkersHeap = 48 << 20, 29 << 20
 
-// heapFor is about what a batch with a snippet of that size grows to anyway, as its workers keep their working memory.
-// Collecting on the way there would save nothing.
-func heapFor(size int64) uint64 { return uint64(min(8<<20+160*size, largestWorkersHeap)) }
-
 // collector has a batch's workers collect garbage between snippets. With every core busy, a collection in the
 // background lasts several times longer, and all that while it slows each pointer that is written.
 type collector struct {
+	// analyses says that more is made of a snippet than its tree.
+	analyses bool
 	// unweighed counts the bytes checked since the heap was last looked at.
 	unweighed atomic.Int64
 	largest   atomic.Int64
 	busy      sync.Mutex
 	pages     hugePages
+}
+
+// expectedHeap is about what the batch grows to anyway, as each worker keeps the memory that its largest snippet
+// needed. Collecting on the way there would save nothing.
+func (c *collector) expectedHeap() uint64 {
+	const base, perByte = 8 << 20, 160
+	if !c.analyses {
+		return base
+	}
+	return uint64(min(base+perByte*c.largest.Load(), largestWorkersHeap))
 }
 
 // before is called when a snippet of that size is about to be checked.
@@ -97,8 +105,8 @@ func (c *collector) before(size int) {
 	defer c.busy.Unlock()
 	c.unweighed.Store(int64(size))
 	live, allocated := heapSizes()
-	if least := heapFor(c.largest.Load()); least > workersHeap.Load() {
-		if workersHeap.Swap(least) == 0 && allocated < headroom {
+	if least := c.expectedHeap(); least > workersHeap.Load() {
+		if workersHeap.Swap(least) == 0 && c.analyses && allocated < headroom {
 			c.pages = reserveHugePages(largestWorkersHeap)
 		}
 		c.pages.use(int(least))

@@ -86,11 +86,11 @@ func workersFor(jobs int) (int, error) {
 }
 
 // runBatch does a job with the workers that --jobs asks for, and shows its progress.
-func runBatch[T any](snippets *batch.Batch, progress *report.Progress, job batch.Job[T]) (err error) {
+func runBatch[T any](snippets *batch.Batch, progress *report.Progress, garbage *collector, job batch.Job[T]) (err error) {
 	if job.Workers, err = workersFor(job.Workers); err != nil {
 		return err
 	}
-	work, garbage := job.Work, new(collector)
+	work := job.Work
 	job.Work = func(dst []byte, snippet batch.Snippet) ([]byte, T) {
 		garbage.before(len(snippet.Text))
 		return work(dst, snippet)
