@@ -102,6 +102,12 @@ func (t *Types) assigned(value ast.Expr) library.Thing {
 	return t.Kept(value)
 }
 
+// IsOfUnknown is the quick way to learn that e is an attribute of something that [Types.Kept] has found unknown.
+func (t *Types) IsOfUnknown(e ast.Expr) bool {
+	attribute, ok := e.(*ast.Attribute)
+	return ok && t.answerOf[t.File.ID(attribute.Value)] == unknownAnswer && !sema.Is[*ast.Call](attribute.Value)
+}
+
 // Kept is [Types.Of] for an expression that will be asked about again.
 func (t *Types) Kept(e ast.Expr) library.Thing {
 	switch e.(type) {

@@ -39,7 +39,7 @@ print(json.dumps({"ready": True}, indent=2))
 func checkCallArguments(p *analysis.Pass) {
 	for i, callees := range p.Callees() {
 		at := p.Calls[i]
-		if !sema.FiltersOff && plainlyFits(p, at, callees) {
+		if !sema.FiltersOff && (p.Types().IsOfUnknown(at.Func) || plainlyFits(p, at, callees)) {
 			continue
 		}
 		if callee := p.Value(at.Func).Type(); callee.IsDescribed() {
