@@ -68,7 +68,7 @@ func heapSizes() (live, allocated uint64) {
 var workersHeap atomic.Uint64
 
 // A larger live heap than largestCollectedByWorkers is left to the runtime.
-const largestCollectedByWorkers, largestWorkersHeap = 48 << 20, 29 << 20
+const largestCollectedByWorkers, largestWorkersHeap = 48 << 20, 27 << 20
 
 // collector has a batch's workers collect garbage between snippets. With every core busy, a collection in the
 // background lasts several times longer, and all that while it slows each pointer that is written.
