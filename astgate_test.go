@@ -3,6 +3,7 @@ package astgate_test
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
@@ -182,4 +183,19 @@ func FuzzCheck(f *testing.F) {
 func TestASourceCanBeAMapsKey(t *testing.T) {
 	seen := map[astgate.Source]bool{{Text: "a"}: true}
 	assert.True(t, seen[astgate.Source{Text: "a"}])
+}
+
+func TestWhatIsRecalledOfOneProjectIsNotTakenForAnother(t *testing.T) {
+	rulesFound := func(module string) (found []string) {
+		project := t.TempDir()
+		require.NoError(t, os.WriteFile(filepath.Join(project, "shapes.py"), []byte(module), 0o600))
+		checker, err := astgate.New(astgate.Policy{Project: []string{project}, Select: []string{"call-arguments", "unknown-attribute"}})
+		require.NoError(t, err)
+		for _, finding := range checker.Check(astgate.Source{Text: "import shapes\nshapes.area(shapes.UNIT)\n"}).Findings {
+			found = append(found, finding.Rule)
+		}
+		return found
+	}
+	assert.Empty(t, rulesFound("UNIT = 1\ndef area(side): ...\n"))
+	assert.Equal(t, []string{"call-arguments", "unknown-attribute"}, rulesFound("def area(width, height): ...\n"))
 }

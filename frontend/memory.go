@@ -25,7 +25,7 @@ func (p *parser) release() {
 	}
 }
 
-// reserve makes room for most of the records of a usual program, which spares growing them step by step.
+// reserve makes room for half the records of a usual program, which spares growing them step by step.
 func (p *parser) reserve(source string) {
 	const bytesPerNode = 32
 	p.records = slices.Grow(p.records, len(source)/bytesPerNode)

@@ -80,7 +80,7 @@ func (p *parser) record(node ast.Ast, start place, end int32) ast.Pos {
 		p.audit()
 	}
 	if len(p.records) == cap(p.records) && len(p.records) < maxPooledNodes/2 {
-		p.records = slices.Grow(p.records, len(p.records))
+		p.records = slices.Grow(p.records, len(p.records)) // append would grow it by a quarter, and leave more garbage
 	}
 	p.records = append(p.records, pyast.Record{Node: node, Span: pyast.Span{Start: start.offset, End: end}})
 	if p.numbered {

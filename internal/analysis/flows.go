@@ -17,7 +17,7 @@ import (
 func (p *Pass) Flow() *flow.Program {
 	if p.flow == nil {
 		p.flow = flow.New(p.Module)
-		p.flow.MayCall = func(trait string) bool { return p.mayMatch(catalog.Is, trait) }
+		p.flow.MayHaveTrait = func(trait string) bool { return p.mayMatch(catalog.Is, trait) }
 	}
 	return p.flow
 }

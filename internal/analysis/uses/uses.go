@@ -20,8 +20,8 @@ type Uses struct {
 	*analysis.Pass
 	// Notable are the accesses that find a module or nothing. Rules have no interest in the others.
 	Notable []Access
-	// OfValues are the attributes with public names that are read from what has no path, and is not plainly self.
-	OfValues []*ast.Attribute
+	// OnValues are the attributes with public names that are read from what has no path, and is not plainly self.
+	OnValues []*ast.Attribute
 	imported map[string]bool
 	// searches counts the searches for a nearest name.
 	searches int
@@ -49,7 +49,7 @@ func Of(p *analysis.Pass) *Uses {
 			u.add(Access{Node: attribute, Owners: owners, Name: name})
 		}
 		if !hasPath && attribute.Ctx == ast.Load && name[0] != '_' {
-			u.OfValues = append(u.OfValues, attribute)
+			u.OnValues = append(u.OnValues, attribute)
 		}
 	}
 	for _, lookup := range p.Lookups() {

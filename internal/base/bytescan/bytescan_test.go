@@ -28,3 +28,14 @@ func TestEveryByteAtEveryPlace(t *testing.T) {
 		}
 	}
 }
+
+func TestTheLastDotIsFoundBesideEveryByte(t *testing.T) {
+	for c := range 256 {
+		for at := range 19 {
+			for _, filler := range []string{"a", "."} {
+				text := strings.Repeat(filler, at) + string([]byte{byte(c)}) + strings.Repeat("a", 18-at)
+				require.Equal(t, strings.LastIndexByte(text, '.'), LastDot(text), "%q", text)
+			}
+		}
+	}
+}

@@ -26,8 +26,8 @@ const basePicks, picksPerNode = 1 << 14, 2
 
 // Program is the graph of one module, built as far as it has been asked about.
 type Program struct {
-	// MayCall, if set, is false for a trait that the catalog gives to none of the module's callees.
-	MayCall func(trait string) bool
+	// MayHaveTrait, if set, is false for a trait that the catalog gives to none of the module's callees.
+	MayHaveTrait func(trait string) bool
 
 	module *sema.Module
 	// functions holds those that have been asked about, by their scopes' indexes.

@@ -19,7 +19,8 @@ type Domain[F comparable] struct {
 	Combine func(v *Value, in []F) F
 	// Outside is what a caller that is not in the program passes to a function.
 	Outside F
-	// Local says that parameters are not followed back to the callers, nor parts of what is Shared or Returned to their source.
+	// Local says that a parameter is not followed back to the callers, nor a part of what is Shared or Returned to the
+	// functions that make it.
 	Local bool
 }
 

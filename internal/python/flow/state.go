@@ -25,7 +25,7 @@ func (p *Program) stateGraph() *stateGraph {
 	if p.graph != nil {
 		return p.graph
 	}
-	if p.graph = &noGraph; p.MayCall != nil && !p.MayCall("graph-node") {
+	if p.graph = &noGraph; p.MayHaveTrait != nil && !p.MayHaveTrait("graph-node") {
 		return p.graph
 	}
 	for i, callees := range p.module.Callees() {

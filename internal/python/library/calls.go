@@ -7,6 +7,7 @@ import (
 
 	"github.com/astgate/astgate/internal/base/dotted"
 	"github.com/astgate/astgate/internal/policy/limit"
+	"github.com/astgate/astgate/internal/python/sema"
 	"github.com/astgate/astgate/internal/python/signature"
 )
 
@@ -54,11 +55,12 @@ const WithKeywords = math.MaxInt32
 
 // Takes is the quick way to learn that what a path leads to takes that many arguments by position, or is not known.
 func (p *Program) Takes(path string, positional int) bool {
-	if path = p.Absolute(path); path == "" {
-		return true
+	var thing Thing
+	if sema.StartsAtModule(path) && !p.IsSibling(path) {
+		thing = p.library.Follow(path) // too quick to be worth remembering
+	} else {
+		thing = p.Follow(path)
 	}
-	// The caller remembers the answer, so the thing is not kept too.
-	thing := p.ask(p.IsSibling(path), func(q *query) Thing { return q.follow(path) })
 	if thing.routine == nil && thing.Module == "" {
 		thing = p.function(thing)
 	}

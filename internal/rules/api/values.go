@@ -18,7 +18,7 @@ import (
 
 func (c unknownAttributes) checkValues() {
 	types := c.Types()
-	for _, attribute := range c.OfValues {
+	for _, attribute := range c.OnValues {
 		if c.needsNoType(attribute) {
 			continue
 		}
