@@ -172,10 +172,7 @@ func (c *collector) statement(node pyast.AnyNode, id int32) {
 		c.Restricted, c.scope.Returns = append(c.Restricted, n), c.memory.expressions.Append(c.scope.Returns, n.Value)
 		c.result(n.Value, id)
 	case *ast.If:
-		c.Ifs = append(c.Ifs, n)
-		c.visit(n.Test, id)
-		c.branch(n.Body, id)
-		c.branch(n.Orelse, id)
+		c.branches(n, id)
 	case *ast.While:
 		c.repeat(n, func() {
 			c.visit(n.Test, id)
@@ -281,10 +278,35 @@ func (c *collector) optional(e ast.Expr, parent int32) {
 // maybe walks code that may not run, or not to its end.
 func (c *collector) maybe(walk func()) {
 	outer := c.region
-	c.region = int32(len(c.regions))
-	c.regions = append(c.regions, region{start: c.now.clock, end: unended, outerLoop: c.now.loop})
+	c.openRegion()
 	walk()
 	c.regions[c.region].end = c.now.clock
+	c.region = outer
+}
+
+func (c *collector) openRegion() {
+	c.region = int32(len(c.regions))
+	c.regions = append(c.regions, region{start: c.now.clock, end: unended, outerLoop: c.now.loop})
+}
+
+// branches takes a chain of elifs in a loop, since recursion through a long one takes more stack than its whole tree takes heap.
+func (c *collector) branches(n *ast.If, id int32) {
+	outer, elifs := c.region, make([]int32, 0, 8)
+	for {
+		c.Ifs = append(c.Ifs, n)
+		c.visit(n.Test, id)
+		c.branch(n.Body, id)
+		if len(n.Orelse) != 1 || !Is[*ast.If](n.Orelse[0]) {
+			break
+		}
+		c.openRegion()
+		n, elifs = n.Orelse[0].(*ast.If), append(elifs, c.region)
+		id = c.enter(n, id)
+	}
+	c.branch(n.Orelse, id)
+	for _, elif := range elifs {
+		c.regions[elif].end = c.now.clock
+	}
 	c.region = outer
 }
 
