@@ -50,7 +50,8 @@ func checkInvariants(t *testing.T, s *snippet.Snippet) {
 		for id := range p.File.Len() {
 			node := p.File.Node(id)
 			start, end := p.Locate(p.File.Span(node))
-			if start.Line == 0 && (p.Edited || len(p.File.Module.Body) == 0) {
+			// The reader may close a text that is cut off with a pass of its own.
+			if _, isPass := node.(*ast.Pass); start.Line == 0 && (p.Edited || len(p.File.Module.Body) == 0 || isPass && s.Err != nil) {
 				continue
 			}
 			from, to := offsetOf(start), offsetOf(end)
@@ -88,7 +89,7 @@ func FuzzEdits(f *testing.F) {
 	for _, seed := range []string{
 		"diff --git a/a.py b/a.py\n--- a/a.py\n+++ b/a.py\n@@ -2,3 +2,3 @@ def f(x):\n     y = g(x,\n-          1)\n+          2)\n     return y\n",
 		"--- /dev/null\n+++ b/n.py\n@@ -0,0 +1,2 @@\n+# %%\n+# !ls\n--- a/b.py\n+++ b/b.py\n@@ -9 +9 @@\n \"\"\"\n+ f()\n else:\n  case 1:\n",
-		"--- /dev/null\n+++ b/empty.py\n", "--- /dev/null\n+++ b/a.py\n+\n+0",
+		"--- /dev/null\n+++ b/empty.py\n", "--- /dev/null\n+++ b/a.py\n+\n+0", "*** Add File:\n0\n@ \n0",
 		"*** Begin Patch\n*** Update File: a.py\n*** Move to: c.py\n@@ def f(x):\n-    return y\n+    return h(y)\n*** Add File: b.sh\n+python -c 'f()'\n*** End Patch\n",
 		"a.py\n```python\n<<<<<<< SEARCH\nreturn y\n=======\nreturn [y,\r1]\n>>>>>>> REPLACE\n```\n> ```diff\n> - a: 1,\n> + b: f(2)},\n> ```",
 		`{"name": "edit", "arguments": {"path": "a.py", "old_string": "g(x", "new_string": "h(\nx"}}`,
