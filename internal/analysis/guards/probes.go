@@ -81,12 +81,9 @@ func (g *Guards) branchesAfter(branch *ast.If, outcome bool) []pyast.Span {
 
 // leaves reports whether the code after a statement is not reached from it.
 func (g *Guards) leaves(statement ast.Stmt) bool {
-	switch n := statement.(type) {
-	case *ast.Return, *ast.Raise, *ast.Continue, *ast.Break:
-		return true
-	case *ast.ExprStmt:
+	if n, ok := statement.(*ast.ExprStmt); ok {
 		call, ok := n.Value.(*ast.Call)
 		return ok && slices.Contains([]string{"exit", "quit", "skip", "skipTest"}, sema.LastName(call.Func))
 	}
-	return false
+	return sema.IsJump(statement)
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/astgate/astgate/frontend/pyast"
 	"github.com/astgate/astgate/internal/analysis"
+	"github.com/astgate/astgate/internal/base/dotted"
 	"github.com/astgate/astgate/internal/python/sema"
 )
 
@@ -36,7 +37,7 @@ func OfValues(p *analysis.Pass) *Values {
 			}
 			v.SetsAny = v.SetsAny || (function == "setattr" || function == "__setattr__") && !names.Only(sema.Text)
 		case "patch":
-			v.named[sema.Value{Name: analysis.LiteralText(call.Args[0])}.LastName()] = true
+			v.named[dotted.Last(analysis.LiteralText(call.Args[0]))] = true
 		case "vars", "update_wrapper":
 			v.SetsAny = true
 		}

@@ -63,7 +63,7 @@ func read(path string) (*Config, error) {
 // place names a key with its file and line. A key inside an inline table gets the line of that table.
 func (f *file) place(key string) string {
 	name := dotted.Last(key)
-	for key = f.prefix + key; key != ""; key = key[:max(strings.LastIndexByte(key, '.'), 0)] {
+	for key = f.prefix + key; key != ""; key, _ = dotted.Split(key) {
 		if line := f.lines[key]; line > 0 {
 			return fmt.Sprintf("%s:%d: %s", f.path, line, name)
 		}

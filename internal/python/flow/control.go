@@ -21,12 +21,13 @@ func (b *builder) branches(n *ast.If) {
 		b.test(n.Test, yes, no)
 		b.blockFrom(yes, n.Body)
 		b.jump(done)
-		if len(n.Orelse) != 1 || !sema.Is[*ast.If](n.Orelse[0]) {
+		next := sema.Elif(n)
+		if next == nil {
 			b.blockFrom(no, n.Orelse)
 			break
 		}
 		b.resume(no)
-		n = n.Orelse[0].(*ast.If)
+		n = next
 	}
 	b.meet(done)
 }

@@ -148,8 +148,7 @@ func (l *Library) identity(value sema.Value, place Place) string {
 	}
 	if top := sema.TopLevel(path); !stdlib.IsModule(top) {
 		// Packages offer one class under several paths.
-		_, last := dotted.Split(path)
-		return top + "…" + last
+		return top + "…" + dotted.Last(path)
 	}
 	return ""
 }

@@ -51,7 +51,7 @@ func (q *query) describedBy(text string, home *module, receiver Thing) (value Th
 		return q.describedByAny(parts, home, receiver)
 	}
 	name, inner, _ := strings.Cut(strings.TrimSuffix(text, "]"), "[")
-	switch _, last := dotted.Split(name); last {
+	switch last := dotted.Last(name); last {
 	case "None":
 		return InstanceOf(noneClass)
 	case "Self":

@@ -70,7 +70,7 @@ func (r *reader) keepsTo(def *ast.FunctionDef, declared string) bool {
 			case sema.Instance:
 				return !strings.Contains(declared, value.Name)
 			case sema.External:
-				_, maker := dotted.Split(strings.TrimSuffix(value.Name, "()"))
+				maker := dotted.Last(strings.TrimSuffix(value.Name, "()"))
 				return !strings.HasPrefix(value.Name, "builtins.") && !strings.Contains(declared, maker) || declared == "None"
 			}
 			return declared == "None" && value.Kind != sema.Literal

@@ -213,7 +213,7 @@ func (m *module) mayHave(q *query, name string) bool {
 		return true // a stub that adds nothing to its source does not list what is made at run time
 	}
 	declared := func(name string) Thing { return m.definedIn(q, stub, name) }
-	_, ownName := dotted.Split(m.name)
+	ownName := dotted.Last(m.name)
 	return (source.open || !m.hasSource()) && (isPrivate(name) || isPrivate(ownName) || q.flattens(declared, name))
 }
 

@@ -296,11 +296,12 @@ func (c *collector) branches(n *ast.If, id int32) {
 		c.Ifs = append(c.Ifs, n)
 		c.visit(n.Test, id)
 		c.branch(n.Body, id)
-		if len(n.Orelse) != 1 || !Is[*ast.If](n.Orelse[0]) {
+		next := Elif(n)
+		if next == nil {
 			break
 		}
 		c.openRegion()
-		n, elifs = n.Orelse[0].(*ast.If), append(elifs, c.region)
+		n, elifs = next, append(elifs, c.region)
 		id = c.enter(n, id)
 	}
 	c.branch(n.Orelse, id)

@@ -26,6 +26,23 @@ func IsNone(n pyast.AnyNode) bool {
 	return ok && constant.Value == py.None
 }
 
+// IsJump reports whether a statement is a return, raise, break or continue.
+func IsJump(statement ast.Stmt) bool {
+	switch statement.(type) {
+	case *ast.Return, *ast.Raise, *ast.Break, *ast.Continue:
+		return true
+	}
+	return false
+}
+
+// Elif returns the if that is the whole of another's else, or nil.
+func Elif(n *ast.If) (next *ast.If) {
+	if len(n.Orelse) == 1 {
+		next, _ = n.Orelse[0].(*ast.If)
+	}
+	return next
+}
+
 func isStarred(e ast.Expr) bool { return Is[*ast.Starred](e) }
 
 // LastName returns the name or attribute that an expression ends in as written, or "".

@@ -156,10 +156,12 @@ func (g *graph) branches(n *ast.If) {
 		tested := g.at
 		g.block(n.Body)
 		g.link(end)
-		if g.at = tested; len(n.Orelse) != 1 || !sema.Is[*ast.If](n.Orelse[0]) {
+		g.at = tested
+		next := sema.Elif(n)
+		if next == nil {
 			break
 		}
-		n = n.Orelse[0].(*ast.If)
+		n = next
 	}
 	g.block(n.Orelse)
 	g.moveTo(end)

@@ -97,7 +97,7 @@ func reportCalledModule(p *analysis.Pass, at *ast.Call, function ast.Expr, modul
 	if !used.MaySearch() {
 		return
 	}
-	_, last := dotted.Split(module.Module)
+	last := dotted.Last(module.Module)
 	names := used.Names(module)
 	if !slices.Contains(names, last) {
 		last, _ = used.Slip(last, names)

@@ -119,7 +119,7 @@ func safeAfter(p *analysis.Pass, statements []ast.Stmt, isValue func(ast.Expr) b
 		if test := proofIn(n.Test, true, isValue); test != nil {
 			return pyast.Span{Start: p.File.Span(test).End, End: endOf(n.Body)}
 		}
-		if proofIn(n.Test, false, isValue) != nil && leavesBlock(n.Body[len(n.Body)-1]) {
+		if proofIn(n.Test, false, isValue) != nil && sema.IsJump(n.Body[len(n.Body)-1]) {
 			return pyast.Span{Start: endOf(n.Body), End: endOf(statements)}
 		}
 	case *ast.Assert:
@@ -151,14 +151,6 @@ func proofIn(condition ast.Expr, truth bool, isValue func(ast.Expr) bool) ast.Ex
 		}
 	}
 	return nil
-}
-
-func leavesBlock(statement ast.Stmt) bool {
-	switch statement.(type) {
-	case *ast.Return, *ast.Raise, *ast.Break, *ast.Continue:
-		return true
-	}
-	return false
 }
 
 // blockFrom returns a statement and those after it in its block, or nil for the rarer kinds of block.
