@@ -28,7 +28,7 @@ type parseState struct {
 	recursion  int   // of the rules that nest without a bracket
 	// longestName is [pyast.File.LongestName].
 	longestName int
-
+	moduleMarks pyast.Mark
 	// abandoned is the fault of the last reading that was tried and given up.
 	abandoned  *fault
 	recovering bool
@@ -46,6 +46,7 @@ func (p *parser) parse(source string) {
 	p.module = p.modules.New()
 	p.module.Body = p.stmts.take(0)
 	p.module.Pos = p.record(p.module, place{line: 1}, int32(len(source)))
+	p.lastRecord().Marks = p.moduleMarks
 }
 
 func (p *parser) parseStrictly(source string) error {

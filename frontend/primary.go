@@ -3,6 +3,8 @@ package frontend
 import (
 	"github.com/go-python/gpython/ast"
 	"github.com/go-python/gpython/py"
+
+	"github.com/astgate/astgate/frontend/pyast"
 )
 
 // primary: atom ('.' NAME | '(' arguments ')' | '[' slices ']')*
@@ -21,6 +23,9 @@ func (p *parser) primary() ast.Expr {
 		case tokLeftParen:
 			n := p.calls.New()
 			n.Args, n.Keywords = p.callArguments(true)
+			if name, ok := value.(*ast.Name); ok && name.Id == "get_ipython" {
+				p.moduleMarks |= pyast.CallsIPython
+			}
 			n.Func, n.Pos = value, p.finish(n, start)
 			value = n
 		case tokLeftBracket:

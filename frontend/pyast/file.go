@@ -19,6 +19,7 @@ const (
 	ExceptStar                      // Try
 	PositionalOnly                  // Arg
 	Elif                            // the If that stands for an elif, alone in its parent's Orelse
+	CallsIPython                    // a Module that calls get_ipython(), as an exported notebook does
 )
 
 // Record is what gpython's node has no field for.

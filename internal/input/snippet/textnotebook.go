@@ -6,7 +6,6 @@ import (
 
 	"github.com/astgate/astgate/frontend"
 	"github.com/astgate/astgate/frontend/pyast"
-	"github.com/astgate/astgate/internal/base/bytescan"
 )
 
 // This file reads the notebooks that are saved as Python files. Run as a notebook, their comments and strings are
@@ -16,24 +15,19 @@ const databricksHeader, databricksMagic = "# Databricks notebook source", "# MAG
 
 // mayBeNotebook is a quick test that every notebook saved as a program passes.
 func mayBeNotebook(file *pyast.File) bool {
-	return strings.Contains(file.Source, "get_ipython()") || importsMarimo(file) || strings.HasPrefix(file.Source, databricksHeader) ||
-		hasCommentedMagic(file.Source) && mayHaveCellMarks(file.Source)
+	return file.Has(file.Module, pyast.CallsIPython) || importsMarimo(file) || strings.HasPrefix(file.Source, databricksHeader) ||
+		mayHaveCellMarks(file) && hasCommentedMagic(file.Source)
 }
 
-// mayHaveCellMarks is [hasCellMarks] without splitting the text, or telling strings from code.
-func mayHaveCellMarks(source string) bool {
-	for end := 0; ; {
-		distance := strings.IndexByte(source[end:], '#')
-		if distance < 0 {
-			return false
-		}
-		start := end + distance
-		end = bytescan.LineEnd(source, start)
+// mayHaveCellMarks is [hasCellMarks] without splitting the text.
+func mayHaveCellMarks(file *pyast.File) bool {
+	return slices.ContainsFunc(file.Comments, func(span pyast.Span) bool {
+		// Every mark has one of these as its first sign, which turns most comments away.
+		text := trimIndent(file.Source[span.Start+1 : span.End])
 		// A blank before it stands for any indent.
-		if comment := source[max(start-1, 0):end]; strings.TrimSpace(comment) == "# jupyter:" || isCellMark(comment) {
-			return true
-		}
-	}
+		comment := file.Source[max(span.Start-1, 0):span.End]
+		return startsWithAny(text, "%+<j") && (strings.TrimSpace(comment) == "# jupyter:" || isCellMark(comment))
+	})
 }
 
 func hasCommentedMagic(source string) bool {

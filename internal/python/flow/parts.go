@@ -92,14 +92,27 @@ func (v *Value) Owner() *Value {
 }
 
 func (p *Program) pick(from *Value, k key) *Value {
-	v := p.picks[pick{from, k}]
-	if v == nil {
-		v = p.lazy(picked, nil, link{key: k, owner: from})
-		v.In, v.depth = p.lists.Copy(from), min(from.depth, deepestPick)+1
-		p.picks[pick{from, k}] = v
-		if origin := from.Identity(); origin != from && (k.kind == attribute || k.kind == item) {
-			v.same = p.pick(origin, k).Identity()
+	const mostChained = 8
+	chained := 0
+	for known := from.firstPart; known != nil; known = known.nextPart {
+		if chained++; known.key == k {
+			return known
 		}
+	}
+	if chained == mostChained {
+		if known := p.picks[pick{from, k}]; known != nil {
+			return known
+		}
+	}
+	v := p.lazy(picked, nil, link{key: k, owner: from})
+	v.In, v.depth = p.lists.Copy(from), min(from.depth, deepestPick)+1
+	if chained == mostChained {
+		p.picks[pick{from, k}] = v
+	} else {
+		v.nextPart, from.firstPart = from.firstPart, v
+	}
+	if origin := from.Identity(); origin != from && (k.kind == attribute || k.kind == item) {
+		v.same = p.pick(origin, k).Identity()
 	}
 	return v
 }

@@ -36,8 +36,9 @@ type Program struct {
 	variables []variableSlots
 	// byNode holds each walked expression's value, by node ID.
 	byNode []*Value
-	picks  map[pick]*Value
-	cells  map[place]*cell
+	// picks holds the parts that are not in their owner's chain.
+	picks map[pick]*Value
+	cells map[place]*cell
 	// entries holds the functions entered by each call that has been walked.
 	entries map[*ast.Call][]*Value
 	index

@@ -95,6 +95,8 @@ type Value struct {
 
 	// same is the earliest value known to be the same object.
 	same *Value
+	// firstPart starts a chain of the first few parts that were picked from it.
+	firstPart *Value
 	*link
 }
 
@@ -105,10 +107,11 @@ type link struct {
 	index   int
 	outcome outcome
 	// output is the value inside function that a Returned or Passed stands for.
-	output *Value
-	key    key
-	owner  *Value
-	cell   *cell
+	output   *Value
+	key      key
+	owner    *Value
+	nextPart *Value
+	cell     *cell
 }
 
 // Identity returns a value that two values share if they are certainly the same object.

@@ -151,7 +151,7 @@ func (t *Types) once(node pyast.AnyNode, find func() library.Thing) library.Thin
 	answer := &t.answerOf[t.File.ID(node)]
 	if *answer == 0 {
 		*answer = unknownAnswer
-		if found := find(); found != library.Unknown {
+		if found := find(); found.IsDescribed() {
 			t.Hold(bytesPerAnswer)
 			*answer, t.answers = int32(len(t.answers)), append(t.answers, found)
 		}
