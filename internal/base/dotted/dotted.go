@@ -23,6 +23,10 @@ type Names []string
 
 // Has reports whether a name is listed.
 func (names Names) Has(name string) bool {
+	const mostScanned = 64 // most names differ in length, which is quicker to see than their order
+	if len(names) <= mostScanned {
+		return slices.Contains(names, name)
+	}
 	_, found := slices.BinarySearch(names, name)
 	return found
 }
