@@ -90,7 +90,7 @@ func (r *Report) Render(dst []byte, snippet batch.Snippet, result *astgate.Resul
 	if r.format.isJSON {
 		bracket = bracketInJSON
 	}
-	return disarm(r.format.result(dst, snippet, result), len(dst), bracket), tallyOf(result)
+	return disarm(r.format.result(dst, snippet, result), len(dst), bracket), tallyOf(result, r.format.tail != nil)
 }
 
 // Write adds a rendered result.

@@ -25,21 +25,23 @@ func (m *Module) Resolve(e ast.Expr) Values {
 	if !m.spend(1) {
 		return m.unknown("")
 	}
+	unsettled := m.unsettledReads
 	values := m.evaluate(e, at)
 	m.chargeForLength(values)
 	if LastName(e) == QueryFunction {
 		values = m.union(values, m.unknown(QueryFunction))
 	}
-	if m.current == nil {
-		if len(values) == 0 {
-			values = m.unknown("")
-		}
-		if len(values) > 1 {
-			m.spend(stepsPerChoice * (len(values) - 1))
-		}
-		m.results = append(m.results, values)
-		at.resolved = int32(len(m.results))
+	switch {
+	case m.current != nil && (len(values) != 1 || m.unsettledReads != unsettled):
+		m.unsettledReads++
+		return values
+	case len(values) == 0:
+		values = m.unknown("")
+	case len(values) > 1:
+		m.spend(stepsPerChoice * (len(values) - 1))
 	}
+	m.results = append(m.results, values)
+	at.resolved = int32(len(m.results))
 	return values
 }
 

@@ -68,6 +68,8 @@ type solver struct {
 	round   int32
 	gaveUp  bool
 	results []Values
+	// unsettledReads counts the answers given while solving that may yet grow. What rests on none of them is final.
+	unsettledReads int
 	// merged is scratch space for union, and gathered a stack for each.
 	merged, gathered Values
 	// derived holds the sources made on demand, for what is read from somewhere other than a name.
@@ -194,8 +196,10 @@ func (m *Module) read(s *source) Values {
 	if s.round == 0 {
 		m.start(s)
 	}
-	if s.round == m.round && (len(s.readers) == 0 || s.readers[len(s.readers)-1] != m.current) {
-		s.readers = m.memory.readers.Append(s.readers, m.current)
+	if s.round == m.round {
+		if m.unsettledReads++; len(s.readers) == 0 || s.readers[len(s.readers)-1] != m.current {
+			s.readers = m.memory.readers.Append(s.readers, m.current)
+		}
 	}
 	return s.values
 }

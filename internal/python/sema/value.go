@@ -47,7 +47,7 @@ type Value struct {
 func external(path string) Value { return Value{Kind: External, Name: path} }
 
 // IsNamed reports whether v is a module or something named in one, rather than the result of a call.
-func (v Value) IsNamed() bool { return v.Kind == External && !strings.Contains(v.Name, "(") }
+func (v Value) IsNamed() bool { return v.Kind == External && strings.IndexByte(v.Name, '(') < 0 }
 
 // Partial returns the call of functools.partial that made v, or nil.
 func (v Value) Partial() *ast.Call {
