@@ -90,6 +90,9 @@ func (r *reading) analyse(program *snippet.Program, use func(*analysis.Pass, *lo
 			pass.Settings, pass.Brought, pass.Siblings, pass.SiblingSources = r.changed, r.siblings.reachedFrom(program.Location), nil, nil
 		}
 	}
+	if !r.checker.isCoreOnly && r.mode == lowering.Skeleton {
+		pass.Callees() // the other rules need them all, and then lowering need not guess which are policed
+	}
 	tree := lowering.Module(pass.Module, r.mode, r.checker.core.MaxLoopDepth)
 	use(pass, tree)
 	// An analysis that gave up is an error: what was not fully read is never valid.

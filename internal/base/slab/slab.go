@@ -44,10 +44,13 @@ func (s *Slab[T]) Make(length int) []T {
 // Copy returns a copy of values that has no spare capacity.
 func (s *Slab[T]) Copy(values ...T) []T {
 	result := s.Make(len(values))
-	if len(values) == 1 {
-		result[0] = values[0] // the usual case, for which copy is a slow way round
-	} else {
+	const mostByHand = 4 // the usual cases, for which copy is a slow way round
+	if len(values) > mostByHand {
 		copy(result, values)
+		return result
+	}
+	for i := range values {
+		result[i] = values[i]
 	}
 	return result
 }

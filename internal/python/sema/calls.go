@@ -43,15 +43,20 @@ func (m *Module) MayCall(index int, starts Starts) bool {
 }
 
 // SuspectCalls yields, among few others, every call that may be to a forbidden or query function, or import anything.
-// It resolves nothing: such a function is called by its own name, by one that the program binds, or as some result.
+// It resolves nothing. Unless [Module.Callees] are known, it goes by how such a function is called: by its own name, by
+// one that the program binds, or as some result.
 func (m *Module) SuspectCalls() iter.Seq[*ast.Call] {
 	return func(yield func(*ast.Call) bool) {
 		if !m.mayHaveSuspectCalls() {
 			return
 		}
-		rebound := m.reboundAttributes()
-		for _, call := range m.Calls {
-			if m.isSuspect(call.Func, &rebound) && !yield(call) {
+		isSuspect := func(i int) bool { return m.MayCall(i, suspectStarts) }
+		if len(m.resolvedCallees) < len(m.Calls) {
+			rebound := m.reboundAttributes()
+			isSuspect = func(i int) bool { return m.isSuspect(m.Calls[i].Func, &rebound) }
+		}
+		for i, call := range m.Calls {
+			if isSuspect(i) && !yield(call) {
 				return
 			}
 		}
@@ -62,6 +67,8 @@ func (m *Module) SuspectCalls() iter.Seq[*ast.Call] {
 func (m *Module) mayHaveSuspectCalls() bool { return m.mayLookUp() || m.MayMention(policedWords...) }
 
 var policedWords = []string{"eval", "exec", "system", "spawn", QueryFunction, string(pyast.ShellEscape), "import_module"}
+
+var suspectStarts = StartsOf(policedWords...) | StartsOf("posix_spawn") | lookupStarts
 
 func (m *Module) isSuspect(callee ast.Expr, rebound *wordFilter) bool {
 	name := LastName(callee)

@@ -59,10 +59,13 @@ func (v Value) Partial() *ast.Call {
 
 // LastName returns the last part of the name that v goes by, or "".
 func (v Value) LastName() string {
-	if v.Kind == Text || v.Kind == Instance {
+	switch v.Kind {
+	case Text, Instance:
 		return ""
+	case External:
+		return dotted.Last(v.Name)
 	}
-	return dotted.Last(v.Name)
+	return v.Name
 }
 
 // Forbidden returns eval, exec, system or spawn if v is one of the functions forbidden by that name, or "".

@@ -36,7 +36,10 @@ func (f *wordFilter) add(word string) uint32 {
 
 // isSpawn matches a family of names that may have any ending.
 func isSpawn(word string) bool {
-	return strings.HasPrefix(word, "spawn") || strings.HasPrefix(word, "posix_spawn")
+	// Their rarest letters come first: a test of the length is one that the processor cannot foresee.
+	last := len(word) - 1
+	return last >= 0 && (word[min(3, last)] == 'w' || word[min(4, last)] == 'x') &&
+		(strings.HasPrefix(word, "spawn") || strings.HasPrefix(word, "posix_spawn"))
 }
 
 func (f *wordFilter) has(word string) bool {
