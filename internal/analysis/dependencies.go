@@ -15,14 +15,30 @@ func (p *Pass) Dependencies() []shell.Install { return Shared(p, readDependencie
 
 type dependencies []shell.Install
 
+// headerStart finds the end of the first line that is just `# /// script`. As for the tools, it may stand in a string.
+func headerStart(source string) (end int, found bool) {
+	const sign, opening = "\n# ", "/// script" // searching from the slashes skips more than from the sign
+	for {
+		distance := strings.Index(source[end:], opening)
+		if distance < 0 {
+			return 0, false
+		}
+		start := end + distance
+		end = start + len(opening)
+		startsLine := strings.HasSuffix("\n"+source[max(start-len(sign), 0):start], sign)
+		if startsLine && HasAnyPrefix(strings.TrimLeft(source[end:], " \t"), "\n", "\r") {
+			return end, true
+		}
+	}
+}
+
 func readDependencies(p *Pass) (installs dependencies) {
-	const opening, closing, longestHeader, tokensPerByte = "/// script", "\n# ///", 16 << 10, 8
+	const closing, longestHeader, tokensPerByte = "\n# ///", 16 << 10, 8
 	source := p.File.Source
-	start := strings.Index(source, opening)
-	if start < 0 || !strings.HasSuffix("\n"+source[max(start-len("\n# "), 0):start], "\n# ") {
+	start, isOpened := headerStart(source)
+	if !isOpened {
 		return nil
 	}
-	start += len(opening)
 	header, _, isClosed := strings.Cut(source[start:min(start+longestHeader, len(source))], closing)
 	if !isClosed || !p.Budget.Spend(limit.Tokens, tokensPerByte*len(header)) {
 		return nil
