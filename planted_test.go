@@ -102,6 +102,7 @@ var forms = []wrap{
 	inJSON("replacement", `{"name": "MultiEdit", "input": {"file_path": "a.py", "edits": [{"old_string": "z = 0", "new_string": TEXT}]}}`),
 	inJSON("notebook", `{"nbformat": 4, "cells": [{"cell_type": "code", "source": TEXT}]}`),
 	inJSON("export", "# In[1]:\nget_ipython().run_cell_magic('time', '', TEXT)"),
+	inJSON("export, spaced", "get_ipython ( ).run_cell_magic('time', '', TEXT)"),
 	inJSON("action", `{"action": "Python_REPL", "action_input": TEXT}`).in(between("fence", "Action:\n´´´\n", "´´´\n")),
 	inJSON("keyword", "´´´tool_code\nprint(default_api.run_python(code=TEXT))\n´´´"),
 	between("execute", "<execute>\n", "</execute>\n"),

@@ -113,14 +113,13 @@ func New(policy Policy) (*Checker, error) {
 			ModelSources: slices.Clone(policy.ModelSources), Codebase: codebase, FoundEnvironment: foundEnvironment,
 			Profile: policy.Profile, Deny: policy.Deny, Globals: slices.Sorted(slices.Values(policy.Globals)), SQLDialect: policy.SQLDialect,
 		},
-		core: validator.Policy{MaxLoopDepth: policy.MaxLoopDepth},
-		isCoreOnly: !policy.Effects && len(policy.ExtendForbiddenCalls) == 0 &&
-			!slices.ContainsFunc(selected, func(rule *analysis.Rule) bool { return rule.Group != "core" }),
-		strict:   policy.Strict,
-		effects:  policy.Effects,
-		project:  slices.Clone(policy.Project),
-		maxSize:  cmp.Or(policy.MaxSize, DefaultMaxSize),
-		provided: slices.Concat(policy.Globals, policy.ExtendForbiddenCalls),
+		core:       validator.Policy{MaxLoopDepth: policy.MaxLoopDepth},
+		isCoreOnly: !policy.Effects && len(policy.ExtendForbiddenCalls) == 0 && rules.AreCore(selected),
+		strict:     policy.Strict,
+		effects:    policy.Effects,
+		project:    slices.Clone(policy.Project),
+		maxSize:    cmp.Or(policy.MaxSize, DefaultMaxSize),
+		provided:   slices.Concat(policy.Globals, policy.ExtendForbiddenCalls),
 	}, nil
 }
 

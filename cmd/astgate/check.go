@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -10,6 +9,7 @@ import (
 	"github.com/astgate/astgate/internal/gate/audit"
 	"github.com/astgate/astgate/internal/input/batch"
 	"github.com/astgate/astgate/internal/report"
+	"github.com/astgate/astgate/internal/rules"
 )
 
 type checkFlags struct {
@@ -55,7 +55,8 @@ func (f *checkFlags) check(g *gate.Gate, snippets *batch.Batch) error {
 	if err != nil {
 		return err
 	}
-	garbage := &collector{analyses: !slices.Equal(g.Policy.Select, []string{"core"})}
+	selected, _ := rules.Select(g.Policy.Select, g.Policy.Ignore) // the checker has taken them
+	garbage := &collector{analyses: !rules.AreCore(selected)}
 	err = runBatch(snippets, progress, garbage, batch.Job[checked]{
 		Workers: *f.jobs,
 		Work: func(dst []byte, snippet batch.Snippet) ([]byte, checked) {

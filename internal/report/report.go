@@ -90,7 +90,11 @@ func (r *Report) Render(dst []byte, snippet batch.Snippet, result *astgate.Resul
 	if r.format.isJSON {
 		bracket = bracketInJSON
 	}
-	return disarm(r.format.result(dst, snippet, result), len(dst), bracket), tallyOf(result, r.format.tail != nil)
+	rendered := disarm(r.format.result(dst, snippet, result), len(dst), bracket)
+	if r.format.tail == nil {
+		return rendered, Tally{verdict: result.Verdict} // no summary will be shown
+	}
+	return rendered, tallyOf(result)
 }
 
 // Write adds a rendered result.

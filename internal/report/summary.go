@@ -79,10 +79,7 @@ type Tally struct {
 	rules, effects, refused []string
 }
 
-func tallyOf(result *astgate.Result, isShown bool) Tally {
-	if !isShown {
-		return Tally{verdict: result.Verdict}
-	}
+func tallyOf(result *astgate.Result) Tally {
 	tally := Tally{verdict: result.Verdict, findings: len(result.Findings), waived: len(result.Waived), effects: effectKinds(result)}
 	importErrors := 0
 	for i := range result.Findings {

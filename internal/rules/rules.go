@@ -53,3 +53,8 @@ func unknownRule(name string, all []*Rule) error {
 	}
 	return fmt.Errorf("unknown rule or group %q; `astgate rules` lists them", name)
 }
+
+// AreCore reports whether the tree alone decides every one of the rules.
+func AreCore(selected []*Rule) bool {
+	return !slices.ContainsFunc(selected, func(rule *Rule) bool { return rule.Group != "core" })
+}

@@ -1,6 +1,8 @@
 package flow
 
 import (
+	"maps"
+	"slices"
 	"strings"
 	"testing"
 
@@ -60,6 +62,18 @@ func TestTextsFollowEveryPath(t *testing.T) {
 		assert.ElementsMatch(t, strings.Fields(want), strings.Fields(got), source)
 		assert.False(t, program.GaveUp())
 	}
+}
+
+func TestAPartIsTheSameValueHoweverManyItsOwnerHas(t *testing.T) {
+	module, program := analyze(t, "use(x)")
+	owner := program.ValueOf(callsNamed(module, "use")[0].Args[0])
+	parts := map[*Value]int{}
+	for range 2 {
+		for i := range 20 {
+			parts[program.Element(owner, i)]++
+		}
+	}
+	assert.Equal(t, slices.Repeat([]int{2}, 20), slices.Collect(maps.Values(parts)))
 }
 
 func TestBreachesTellReturnsFromExceptions(t *testing.T) {

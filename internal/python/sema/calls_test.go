@@ -14,7 +14,9 @@ import (
 func TestACallOfAForbiddenFunctionIsSuspectUnderAnyName(t *testing.T) {
 	for _, code := range []string{
 		"import os\nos.spawnvpe(x)",
+		"from os import posix_spawnp as run\nrun(x)",
 		"run = eval\nrun(x)",
+		"a = len\nwhile c:\n    run = [a][0]\n    a = eval\nrun(x)",
 		"from os import system as run\nrun(x)",
 		"from os import *\nsystem(x)",
 		"def f(run=eval):\n    run(x)",
@@ -39,6 +41,8 @@ func TestACallOfAForbiddenFunctionIsSuspectUnderAnyName(t *testing.T) {
 		suspects, last := slices.Collect(m.SuspectCalls()), m.Calls[len(m.Calls)-1]
 		require.True(t, slices.ContainsFunc(m.Resolve(last.Func), func(v Value) bool { return v.Forbidden() != "" }), code)
 		assert.Contains(t, suspects, last, code)
+		m.Callees()
+		assert.Contains(t, slices.Collect(m.SuspectCalls()), last, "once the callees are known: "+code)
 	}
 }
 
