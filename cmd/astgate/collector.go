@@ -85,12 +85,15 @@ type collector struct {
 // expectedHeap is about what the batch grows to anyway, as each worker keeps the memory that its largest snippet
 // needed. Collecting on the way there would save nothing.
 func (c *collector) expectedHeap() uint64 {
-	const base, perByte = 8 << 20, 160
+	const base, perByte = 8 << 20, 110
 	if !c.analyses {
 		return base
 	}
 	return uint64(min(base+perByte*c.largest.Load(), largestWorkersHeap))
 }
+
+// withRoom is the size of a heap whose objects take so much: each thread keeps room for more.
+func withRoom(objects uint64) int { return int(objects + objects/8) }
 
 // before is called when a snippet of that size is about to be checked.
 func (c *collector) before(size int) {
@@ -99,7 +102,9 @@ func (c *collector) before(size int) {
 	if size += leastPerSnippet; int64(size) > c.largest.Load() {
 		c.largest.Store(int64(size))
 	}
-	if earlier := c.unweighed.Add(int64(size)) - int64(size); earlier < weighEvery || userSetPace() || !c.busy.TryLock() {
+	earlier := c.unweighed.Add(int64(size)) - int64(size)
+	isSecond := earlier > 0 && workersHeap.Load() == 0 // so this is a batch, and its heap is still small
+	if earlier < weighEvery && !isSecond || userSetPace() || !c.busy.TryLock() {
 		return
 	}
 	defer c.busy.Unlock()
@@ -107,12 +112,11 @@ func (c *collector) before(size int) {
 	live, allocated := heapSizes()
 	if least := c.expectedHeap(); least > workersHeap.Load() {
 		if workersHeap.Swap(least) == 0 && c.analyses && allocated < headroom {
-			c.pages = reserveHugePages(largestWorkersHeap)
+			c.pages = reserveHugePages(withRoom(largestWorkersHeap))
 		}
-		c.pages.use(int(least))
+		c.pages.use(withRoom(least))
 		setPace(live)
 	}
-	// The heap is larger than its objects, by the room that each thread keeps for more.
 	if live < largestCollectedByWorkers && allocated > max(live+max(headroom, live)*2/3, workersHeap.Load()) {
 		runtime.GC()
 	}
