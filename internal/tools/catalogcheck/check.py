@@ -29,6 +29,8 @@ EFFECT = re.compile(
 )
 DOCSTRING = re.compile(r'""".*?"""', re.S)
 OTHER_VERSIONS = Path(__file__).with_name("other-versions.txt")
+# Python's own list leaves out its tests, some of which start processes on import.
+STANDARD = sys.stdlib_module_names | {"test"}
 
 
 @dataclass
@@ -177,7 +179,7 @@ def main() -> int:
         excused[file] += words
     checked = failed = libraries = 0
     for file, rows in files.items():
-        imports = [top for each in rows[0].Imports or [] for top in installed.family(each) if top not in sys.stdlib_module_names]
+        imports = [top for each in rows[0].Imports or [] for top in installed.family(each) if top not in STANDARD]
         present = [top for top in imports if top in (args.imports or imports) and installed.load(top)]
         library = Library(present)
         libraries += len(present)
