@@ -33,18 +33,18 @@ jobs:
         working-directory: project
         run: |
           base=HEAD^1 # HEAD is the pull request, merged into its base
-          rm -f astgate.toml waivers.json # they may be links
+          rm -f astgate.toml astgate-waivers.json # they may be links
           git cat-file blob "$base:astgate.toml" >astgate.toml
-          git cat-file blob "$base:waivers.json" >waivers.json || echo "No waivers."
-          astgate check --config astgate.toml --waivers waivers.json --changed "$base" --only-new --format github
+          git cat-file blob "$base:astgate-waivers.json" >astgate-waivers.json || echo "No waivers."
+          astgate check --config astgate.toml --waivers astgate-waivers.json --changed "$base" --only-new --format github
 
       - id: scan
         name: Scan the whole branch
         if: github.event_name == 'push'
         working-directory: project
         run: |
-          touch waivers.json
-          astgate check --waivers waivers.json --format sarif . >../all.sarif || test -s ../all.sarif
+          touch astgate-waivers.json
+          astgate check --waivers astgate-waivers.json --format sarif . >../all.sarif || test -s ../all.sarif
           jq 'del(.runs[].results[] | select(.suppressions))' ../all.sarif >../open.sarif
       - uses: github/codeql-action/upload-sarif@v4
         if: github.event_name == 'push'

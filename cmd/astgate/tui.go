@@ -30,7 +30,7 @@ func newTUICommand() *cobra.Command {
 		Long: `Paste a model's reply, or open files, folders or a JSONL batch, and triage the
 findings. Press ? for the keys. With no terminal, it prints the report of check.`,
 		Example: `  astgate
-  astgate tui --waivers waivers.json src/
+  astgate tui --waivers astgate-waivers.json src/
   astgate tui --stdin-filename shop/domain/order.py`,
 	}
 	openUIFrom(cmd)
