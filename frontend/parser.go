@@ -29,6 +29,7 @@ type parseState struct {
 	// longestName is [pyast.File.LongestName].
 	longestName int
 	moduleMarks pyast.Mark
+
 	// abandoned is the fault of the last reading that was tried and given up.
 	abandoned  *fault
 	recovering bool
