@@ -49,7 +49,7 @@ func (s *Slab[T]) Copy(values ...T) []T {
 		copy(result, values)
 		return result
 	}
-	for i := range values {
+	for i := range values { //nolint:staticcheck // see mostByHand
 		result[i] = values[i]
 	}
 	return result
