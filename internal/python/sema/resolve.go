@@ -25,15 +25,15 @@ func (m *Module) Resolve(e ast.Expr) Values {
 	if !m.spend(1) {
 		return m.unknown("")
 	}
-	unsettled := m.unsettledReads
+	before := m.provisional
 	values := m.evaluate(e, at)
 	m.chargeForLength(values)
 	if LastName(e) == QueryFunction {
 		values = m.union(values, m.unknown(QueryFunction))
 	}
 	switch {
-	case m.current != nil && (len(values) != 1 || m.unsettledReads != unsettled):
-		m.unsettledReads++
+	case m.current != nil && (len(values) != 1 || m.provisional != before):
+		m.provisional++
 		return values
 	case len(values) == 0:
 		values = m.unknown("")

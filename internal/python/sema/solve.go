@@ -68,8 +68,8 @@ type solver struct {
 	round   int32
 	gaveUp  bool
 	results []Values
-	// unsettledReads counts the answers given while solving that may yet grow. What rests on none of them is final.
-	unsettledReads int
+	// provisional counts the answers given while solving that may yet grow. What rests on none of them is final.
+	provisional int
 	// merged is scratch space for union, and gathered a stack for each.
 	merged, gathered Values
 	// derived holds the sources made on demand, for what is read from somewhere other than a name.
@@ -197,7 +197,7 @@ func (m *Module) read(s *source) Values {
 		m.start(s)
 	}
 	if s.round == m.round {
-		if m.unsettledReads++; len(s.readers) == 0 || s.readers[len(s.readers)-1] != m.current {
+		if m.provisional++; len(s.readers) == 0 || s.readers[len(s.readers)-1] != m.current {
 			s.readers = m.memory.readers.Append(s.readers, m.current)
 		}
 	}
