@@ -279,6 +279,8 @@ func TestNotebooksAsText(t *testing.T) {
 		{"indented magic", "# %%\nif a:\n    # !ls\n    pass\n", ":3 Forbidden call: system"},
 		{"mark with two spaces", "#  %%\nx = 1\n# !ls\n", ":3 Forbidden call: system"},
 		{"captured", "# +\nx = 1\n# y = !ls\n# -\n", ":3 Forbidden call: system"},
+		{"an old export's mark", "# <codecell>\n# !ls\n", ":2 Forbidden call: system"},
+		{"a header and no mark", "# ---\n# jupyter:\n#   a: 1\n# ---\n# !ls\n", ":5 Forbidden call: system"},
 		{"an indented plus is no mark", "if a:\n    # + b = c\n    # !ls\n    pass\n", "valid"},
 		{"nor does it start a text cell", "# +\nif a:\n    # + [markdown]\n    # !ls\n    pass\n", ":4 Forbidden call: system"},
 		{"command with no sign", "# %%\nx = 1\n# %%\n# rm -r build\n", ":4 Forbidden call: system"},
